@@ -11,13 +11,14 @@ from halfspaces.svm import (
     _dual,
     _kernel_fit,
     _linear_fit,
-    _low_rank,
     _pivots,
+    _polish,
     _scores,
     _wide,
     _working_set,
 )
 from halfspaces.svm._gram import Gram
+from halfspaces.svm._libsvm import by_libsvm
 from halfspaces.svm._problem import Problem
 from halfspaces.svm.kernels import dual_program, rbf
 from halfspaces.svm.linear import primal_program
@@ -46,7 +47,7 @@ def test_the_primal_solvers(method, intercept):
         lambda dual: dual_program(dual.K, dual.y, dual.C),
         partial(_kernel_fit.by_cvxpy, dual_program),
         _dual.by_interior_point,
-        _dual.by_libsvm,
+        by_libsvm,
     ],
 )
 def test_the_dual_solvers(guess):
@@ -54,7 +55,7 @@ def test_the_dual_solvers(guess):
     assert_near(guess(_dual.Dual(K, y, C, np.ones(200))), best, 2e-2)
 
 
-@pytest.mark.parametrize("guess", [_dual.by_interior_point, _dual.by_libsvm])
+@pytest.mark.parametrize("guess", [_dual.by_interior_point, by_libsvm])
 def test_a_working_set_beside_fixed_rows(guess):
     best, near = svm.kernel_margin(X, y, gamma=0.3, sample_weight=C).alpha, slice(120)
     b = (y * best)[120:]
@@ -63,46 +64,27 @@ def test_a_working_set_beside_fixed_rows(guess):
     assert_near(guess(dual), best[near], 2e-2)
 
 
-def rescue_of(X, y, gamma, price=1.0):
-    gram = Gram(partial(rbf, gamma=gamma), X)
-    return _low_rank.Rescue(gram, np.where(y > 0, 1.0, -1.0), np.full(len(y), price))
-
-
-def test_the_thin_factor():
-    X, y = datasets.blobs(600, 2, 2, seed=0)
-    rescue = rescue_of(X, y, 0.3)
-    assert rescue.guess(y, far=True) is None  # the rounds are going well
-    alpha = rescue.guess(y, far=True, hard=True)
-    assert_near(alpha, svm.kernel_margin(X, y, gamma=0.3).alpha, 1e-3)
-
-
-def test_the_shortcut_on_two_columns():
-    X, y = datasets.blobs(1500, 2, 2, seed=0)
-    rescue = rescue_of(X, y, 0.3)
-    assert_near(rescue.shortcut(), svm.kernel_margin(X, y, gamma=0.3).alpha, 0.1)
-    assert rescue.factor.rank < _low_rank.THIN
-
-
-def test_the_shortcut_gives_up_early_on_many_columns():
-    rescue = rescue_of(*datasets.blobs(1500, 20, 2, seed=0), 0.05)
-    assert rescue.shortcut() is None
-    assert rescue.factor.rank < 30
-
-
-def test_a_factor_that_starts_slowly_is_grown_when_the_rounds_are_hard():
-    X, y = datasets.blobs(2400, 2, 1, seed=0)
-    rescue = rescue_of(X, y, 4, price=100.0)
-    alpha = rescue.guess(y, far=True, hard=True)
-    assert_near(alpha, svm.kernel_margin(X, y, 100, gamma=4).alpha, 0.05)
-
-
 def test_the_pivots_finish_with_many_free_multipliers():
     X, y = datasets.blobs(1500, 5, 1, seed=0)
     dual = _dual.Dual(rbf(X, X, 1), y, np.full(1500, 1e3), np.ones(1500), tolerance=0.1)
     with np.errstate(all="ignore"):
-        alpha = _pivots.pivot(dual, _dual.by_libsvm(dual))
+        alpha = _pivots.pivot(dual, by_libsvm(dual))
     assert ((alpha > 0) & (alpha < 1e3)).sum() > _pivots.FEW_FREE
     assert_near(alpha, svm.kernel_margin(X, y, 1e3, gamma=1).alpha, 1e-5)
+
+
+@pytest.mark.parametrize("wrong", [0, 40])
+def test_many_free_multipliers_need_no_factorisation(wrong, monkeypatch):
+    X, y = datasets.blobs(1800, 30, 1, seed=0)
+    best = svm.kernel_margin(X, y, 3, gamma=1 / 30, solver="interior-point").alpha
+    assert ((best > 0) & (best < 3)).sum() > _dual.MANY_FREE + wrong
+    start = np.where(best < 3, 0.9 * best, best)
+    start[:wrong] = 0
+    monkeypatch.delattr(_dual, "balanced")
+    dual = _dual.Dual(rbf(X, X, 1 / 30), y, np.full(1800, 3.0), np.ones(1800))
+    z, alpha = _polish.leap(dual, start)
+    assert abs(dual.excess(z)[(alpha > 0) & (alpha < 3)]).max() < 1e-11
+    assert_near(alpha, best, 1e-9)
 
 
 @pytest.mark.parametrize("price", [0.01, 1, 1e4])
@@ -110,7 +92,7 @@ def test_the_pivots_finish_with_many_free_multipliers():
 def test_the_pivots_finish_a_poor_guess(price, gamma):
     dual = _dual.Dual(rbf(X, X, gamma), y, price * C, np.ones(200), tolerance=0.3)
     with np.errstate(all="ignore"):
-        alpha = _pivots.pivot(dual, _dual.by_libsvm(dual))
+        alpha = _pivots.pivot(dual, by_libsvm(dual))
     fit = svm.kernel_margin(X, y, price, gamma=gamma, sample_weight=C)
     value = alpha.sum() - (y * alpha) @ dual.K @ (y * alpha) / 2
     assert value == pytest.approx(fit.objective, rel=1e-8)

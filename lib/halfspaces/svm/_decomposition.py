@@ -14,15 +14,15 @@ from typing import Any
 
 import numpy as np
 
-from halfspaces.geometry import Array
+from halfspaces.geometry import ROUNDOFF, Array
 from halfspaces.svm import _crowd
 from halfspaces.svm._clarabel import NoAnswer
 from halfspaces.svm._dual import FLOOR, Dual, by_interior_point
 from halfspaces.svm._gram import Gram, products
-from halfspaces.svm._low_rank import Rescue
 from halfspaces.svm._pivots import FEW_FREE, pivot, violation, worst
-from halfspaces.svm._polish import leap, polish
+from halfspaces.svm._polish import leap, polish, tidied
 from halfspaces.svm._problem import imbalance
+from halfspaces.svm._rescue import Rescue
 from halfspaces.svm._scores import Coarse, Scores
 
 Guess = Callable[[Dual], Array]
@@ -42,7 +42,8 @@ def solve(gram: Gram, y: Array, C: Array, guess: Guess, whole: bool) -> tuple:
         alpha = optimum(dual, guess, None)
         return alpha, *products(dual.K, y * alpha)
 
-    alpha, near, strikes, crowded = abs(scores.b), np.zeros(m, bool), 0, True
+    alpha = adopt(abs(scores.b), y, C, scores)
+    near, strikes, crowded = np.zeros(m, bool), 0, True
     for rounds in range(MAX_ROUNDS):
         free = (alpha > 0) & (alpha < C)
         wrong, rises = violation(y, C, alpha, scores.values)
@@ -65,8 +66,7 @@ def solve(gram: Gram, y: Array, C: Array, guess: Guess, whole: bool) -> tuple:
         elif rounds >= 2 and count > FIRST_SET:
             start = rescue.guess(scores.values, far=True, rounds=5)
         if start is not None:
-            alpha, near = start, np.zeros(m, bool)
-            scores.move(y * alpha)
+            alpha, near = adopt(start, y, C, scores), np.zeros(m, bool)
             continue
         near = next_set(free, wrong, rises, count, 1.4 ** min(rounds, 20))
         warm = count < near.sum() / 6 or wrong.max() < 0.05
@@ -77,6 +77,13 @@ def solve(gram: Gram, y: Array, C: Array, guess: Guess, whole: bool) -> tuple:
         scores.move(y * alpha)
     scores.sharpen((alpha > 0) | worst(wrong, rises, 2))  # for the slacks and w0
     return alpha, scores.values, scores.doubt
+
+
+def adopt(alpha: Array, y: Array, C: Array, scores: Scores) -> Array:
+    """Score an unpolished alpha, in which no row is free by rounding alone."""
+    alpha = tidied(alpha, C, np.minimum(100 * ROUNDOFF * alpha.sum(), 1e-6 * C))
+    scores.move(y * alpha)
+    return alpha
 
 
 def sketch(
@@ -138,10 +145,11 @@ def part(
 
 
 def roughly(dual: Dual, guess: Guess) -> tuple[Array, bool]:
-    """Solve to the program's tolerance, and tell whether the quick ways failed."""
+    """Solve to the program's tolerance, and tell whether the guess fell short."""
     with suppress(NoAnswer):
-        if (answer := pivot(dual, guess(dual), 3 * dual.tolerance)) is not None:
-            return answer, False
+        start = guess(dual)
+        if (answer := pivot(dual, start, 3 * dual.tolerance)) is not None:
+            return answer, bool((answer != start).any())
     return optimum(dual, by_interior_point, None), True
 
 

@@ -1,6 +1,5 @@
-"""The dual on a Gram matrix that fits in memory, and two ways to guess at it."""
+"""The dual on a Gram matrix that fits in memory, and its linear equations."""
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +8,13 @@ import numpy as np
 
 from halfspaces.geometry import ROUNDOFF, Array
 from halfspaces.svm import interior_point
-from halfspaces.svm._clarabel import NoAnswer
+from halfspaces.svm._factor import Factor
 from halfspaces.svm._linalg import BLOCK, cholesky_solver, conjugate_gradients
 from halfspaces.svm._polish import snapped
 from halfspaces.svm._problem import imbalance
 
 FLOOR = 1e-12  # a row that is wrong by less than this is left alone
+MANY_FREE = 900  # with more, conjugate gradients may beat a factorisation
 
 
 @dataclass(frozen=True)
@@ -72,28 +72,69 @@ class Dual:
         return FLOOR + 8 * ROUNDOFF * (mass + abs(z[-1]) + abs(self.target))
 
     def on_margin(self, alpha: Array, free: np.ndarray) -> tuple[Array, Array]:
-        """Return z and the `free` multipliers that put their rows on the margin."""
+        """Return z and the `free` multipliers that put their rows on the margin.
+
+        If they are many, stop short once it is plain that they are the wrong rows.
+        """
         rows, z = free.nonzero()[0], self.point(alpha)
+        if len(rows) > MANY_FREE and self.factor and self.iterate(alpha, free, z):
+            return z, (self.y * z[:-1])[rows]
         damping = np.sqrt(ROUNDOFF) / max(alpha.max(), 1 / self.scale)
-        M, solve = self.K[np.ix_(rows, rows)], None
+        solve = None
         for _ in range(3):  # each round removes most of the damping and rounding error
             shortfall = -(self.y * self.excess(z))[rows]
             total = -self.surplus(self.y * z[:-1])
             if max(abs(shortfall).max(), abs(total) * self.scale) < 1e-14:
                 break
-            found = None
-            if len(M) > 500 and not solve:  # a well-conditioned M needs no factors
-                goal = max(1e-6 * np.ptp(shortfall), 1e-15)
-                found = conjugate_gradients(M.dot, shortfall, total, goal, len(M) // 40)
             try:
-                if not found:
-                    solve = solve or balanced(M, damping)
-                    found = solve(shortfall, total)
+                solve = solve or balanced(self.K[np.ix_(rows, rows)], damping)
+                change, shift = solve(shortfall, total)
             except np.linalg.LinAlgError:
                 return z * np.nan, alpha[rows]
+            z[rows] += change
+            z[-1] += shift
+        return z, (self.y * z[:-1])[rows]
+
+    @cached_property
+    def factor(self) -> Factor | None:
+        """A factor of the largest eigenvalues of K, unless the others are tiny."""
+        factor, before = Factor(self.K.__getitem__, self.K.diagonal(), 300), np.inf
+        while (left := factor.left.mean()) > 0.04 * factor.start:
+            if (
+                left > 0.97 * before
+                or factor.rank > len(self.y) / 7
+                or not factor.grow()
+            ):
+                return factor
+            before = left
+        return None
+
+    def iterate(self, alpha: Array, free: np.ndarray, z: Array) -> bool:
+        """Improve z by conjugate gradients, and tell whether `on_margin` may stop."""
+        rows, excess = free.nonzero()[0], self.excess(z)
+        M = np.empty((len(rows), len(rows)), np.float32)
+        for k, row in enumerate(rows):
+            M[k] = self.K[row].take(rows)
+        nearly = self.factor.preconditioner(rows)  # type: ignore[union-attr]
+        for _ in range(5):
+            shortfall, total = -(self.y * excess)[rows], -self.surplus(self.y * z[:-1])
+            goal = max(3e-5 * np.ptp(shortfall), FLOOR / 10)
+            found = conjugate_gradients(
+                lambda x: M @ x.astype(M.dtype), shortfall, total, goal, 90, nearly
+            )
+            if not found:
+                break
             z[rows] += found[0]
             z[-1] += found[1]
-        return z, (self.y * z[:-1])[rows]
+            excess, doubt, new = self.excess(z), self.doubt(z), self.y * z[:-1]
+            error, wrong = abs(excess[rows]), np.where(alpha > 0, excess, -excess)
+            if (
+                (error < doubt[rows]).all()
+                or (abs(new - new.clip(0, self.C)) > 1e-9 * alpha.max()).any()
+                or (wrong > doubt + 20 * error.max())[~free].any()
+            ):
+                return True
+        return False
 
     def equations(self, z: Array, alpha: Array, d: Array) -> interior_point.Solve:
         """Return the solver for a Newton step. Here `z` holds only w0."""
@@ -168,48 +209,3 @@ def by_interior_point(dual: Dual, accuracy: float = 1e-16) -> Array:
         dual.tick()
     spread = np.ptp(dual.K @ (dual.y * best[1]))
     return snapped(best[1], best[2] / (min(1, spread) + 1e-9), dual.C)
-
-
-def by_libsvm(dual: Dual) -> Array:
-    """Guess alpha by LIBSVM, which is stopped once the other methods would be cheaper.
-
-    That limit on its moves also ends the runs that would never stop.
-    """
-    from sklearn import config_context
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import SVC
-
-    m, (K, y, C, unit) = len(dual.y), as_examples(dual)
-    tolerance = dual.tolerance * dual.reach
-    model = SVC(kernel="precomputed", tol=tolerance, max_iter=10 * m + m * m // 40)
-    quick = config_context(assume_finite=True, skip_parameter_validation=True)
-    with quick, warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        try:
-            model.fit(K, y, sample_weight=C)
-        except ValueError as error:  # its single precision overflowed
-            raise NoAnswer from error
-    alpha = np.zeros(len(y))
-    alpha[model.support_] = abs(model.dual_coef_[0])
-    if (alpha < C)[m:].any():
-        raise NoAnswer
-    return np.where(alpha[:m] >= C[:m], dual.C, alpha[:m] / unit)
-
-
-def as_examples(dual: Dual) -> tuple[Array, Array, Array, float]:
-    """Return K, y and C of an ordinary SVM with the same answer, and the unit of K.
-
-    Two more examples stand for any rows that are left out. A negative diagonal drives
-    them to their bounds, where they supply `net` and the targets.
-    """
-    m, unit = len(dual.y), dual.scale
-    if not dual.net and (dual.target == 1).all() and 1e-6 < unit < 1e6:
-        return dual.K, dual.y, dual.C, 1.0
-    C, net = dual.C * unit, dual.net * unit
-    prices = min(C.max(), 1) + np.maximum([net, -net], 0)
-    K = np.zeros((m + 2, m + 2))
-    np.divide(dual.K, unit, out=K[:m, :m])
-    K[m, :m] = K[:m, m] = dual.y * (1 - dual.target) / prices[0]
-    push = 1e3 * (1 + abs(dual.target).max()) + abs(K[m, :m]) @ C
-    K[[m, m + 1], [m, m + 1]] = -push / prices
-    return K, np.append(dual.y, [1, -1]), np.append(C, prices), unit

@@ -14,8 +14,9 @@ from halfspaces._validation import LARGEST, Data, check_choice
 from halfspaces.geometry import ROUNDOFF, Array
 from halfspaces.svm import _decomposition
 from halfspaces.svm._certificate import OBJECTIVE_TOLERANCE, complementarity
-from halfspaces.svm._dual import Dual, by_interior_point, by_libsvm
+from halfspaces.svm._dual import Dual, by_interior_point
 from halfspaces.svm._gram import Gram, Kernel, expansion, monomials
+from halfspaces.svm._libsvm import by_libsvm
 from halfspaces.svm._linear_fit import fit_linear
 from halfspaces.svm._polish import snapped
 from halfspaces.svm._problem import best_intercept, imbalance, slacks

@@ -52,26 +52,34 @@ def cholesky_solver(M: Array) -> Solver:
 
 
 def conjugate_gradients(
-    times: Solver, r: Array, total: float, tolerance: float, steps: int
+    times: Solver,
+    r: Array,
+    total: float,
+    tolerance: float,
+    steps: int,
+    nearly: Solver = np.array,
 ) -> tuple[Array, float] | None:
     """Solve ``times(x) + w0 = r`` and ``sum(x) = total``, if some `steps` are enough.
 
-    Every direction adds up to 0, and the residual's mean is left for w0.
+    `nearly` is a rough inverse of `times`. Every direction adds up to 0, and a mean
+    of the residual is left for w0.
     """
-    x = np.full(len(r), total / len(r))
+    shares = nearly(np.ones(len(r)))
+    shares /= shares.sum()
+    x = total * shares
     r = r - times(x)
     direction, sizes = np.zeros(len(r)), [np.inf]
     for k in range(steps):
-        residual = r - r.mean()
+        residual = r - shares @ r
         if (largest := abs(residual).max()) <= tolerance:
-            return x, r.mean()
+            return x, float(shares @ r)
         if not k:
             first = largest
         elif not largest < 10 * first * (tolerance / first) ** (k / steps):
             break  # it is too slow to get there
-        sizes.append(residual @ residual)
-        direction = residual + sizes[-1] / sizes[-2] * direction
-        direction -= direction.mean()
+        sizes.append(float(residual @ (aim := nearly(residual))))
+        direction = aim + sizes[-1] / sizes[-2] * direction
+        direction -= direction.sum() * shares
         image = times(direction)
         length = sizes[-1] / (direction @ image)
         x, r = x + length * direction, r - length * image

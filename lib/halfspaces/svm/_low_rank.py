@@ -1,124 +1,91 @@
-"""Guess a kernel's multipliers from a few explicit features that reproduce it.
+"""Solve for all of a kernel's multipliers at once, where its numerical rank is low.
 
-Working sets zigzag when the Gram matrix is nearly singular and C is large or w is
-nearly 0. But just then it has a thin factor, on which a linear solver is quick.
+The early stages of `_proximal` have many free rows, but need only a thin factor of the
+Gram matrix. The late ones need the matrix itself, but have few.
 """
 
-from functools import cached_property
+from contextlib import suppress
 
 import numpy as np
 
 from halfspaces.geometry import Array
 from halfspaces.svm import _working_set
+from halfspaces.svm._clarabel import NoAnswer
+from halfspaces.svm._dual import FLOOR
+from halfspaces.svm._factor import Factor
 from halfspaces.svm._gram import Gram
 from halfspaces.svm._linear_fit import polished
+from halfspaces.svm._newton import Exact, Thin
 from halfspaces.svm._polish import snapped
 from halfspaces.svm._problem import Problem
+from halfspaces.svm._proximal import Smoothed, Solve
 
-MAX_RANK = 1_500
-MAX_ENTRIES = 4 * 10**7
-THIN = 130  # a linear fit with so few features is cheaper than several rounds
-
-
-class Factor:
-    """A pivoted Cholesky factor of the Gram matrix, with a feature in each row.
-
-    The points are measured from the first, so a constant in the kernel drops out.
-    `left` is the diagonal of what the factor leaves out.
-    """
-
-    def __init__(self, gram: Gram, tolerance: float) -> None:
-        P, m = gram.points, len(gram.points)
-        self.gram, self.first, self.rank = gram, gram.kernel(P[:1], P)[0], 0
-        self.left = gram.diagonal - 2 * self.first + self.first[0]
-        self.rows = np.empty((min(MAX_RANK, m // 3, MAX_ENTRIES // m), m))
-        self.start, scale = self.left.mean(), self.left.max()
-        self.exact = 1e-13 * scale + min(tolerance, 1e-8 * scale**2) + gram.ridge
-
-    def grow(self, rank: int, goal: float, limit: int, enough: float = 0) -> bool:
-        """Add features up to `rank`, and tell whether the mean error is within `goal`.
-
-        Stop if it is small `enough`, or falls too slowly to reach the goal by `limit`.
-        """
-        P, F, first, left = self.gram.points, self.rows, self.first, self.left
-        for k in range(self.rank, min(rank, len(F))):
-            p, pace = left.argmax(), (goal / self.start) ** (k / min(limit, len(F)))
-            error = left.mean()
-            if left[p] <= self.exact or not enough < error <= 2 * self.start * pace:
-                break
-            row = self.gram.kernel(P[[p]], P)[0] - first - first[p] + first[0]
-            F[k] = (row - F[:k, p] @ F[:k]) / np.sqrt(left[p])
-            left -= F[k] ** 2
-            left[p], self.rank = 0, k + 1
-            self.gram.tick()
-        return self.rank > 0 and left.mean() <= goal
+MAX_STAGES = 40
+MAX_ENTRIES = 4 * 10**7  # of the factor; twice as many of the Gram matrix are kept
 
 
-class Rescue:
-    """Grow a factor as the rounds go by, so that it never costs far more than they."""
+def by_stages(gram: Gram, factor: Factor, y: Array, C: Array) -> Array | None:
+    """Return alpha by `_proximal`, or None if that stalls while many rows are free."""
+    m, ridge, alpha = len(y), max(1 / C.max(), factor.start / 2), None
+    low, high = np.minimum(y * C, 0), np.maximum(y * C, 0)
+    state = Smoothed(low, high, np.zeros(m), y, 1e-9 * y * C.clip(max=1 / ridge))
+    room, nudge, exact = min(m, 2 * MAX_ENTRIES // m), np.zeros(m), False
+    solve: Solve = Thin(factor)
+    with suppress(np.linalg.LinAlgError, NoAnswer):
+        for _ in range(MAX_STAGES):
+            free, news = state.free, np.zeros(m)
+            few = free.sum() < min(max(60, 1.5 * factor.rank), room / 2)
+            allowed = 1e-7 * min(1, np.ptp(y - state.residual)) + FLOOR
+            last = (few or exact) and (abs(state.residual[free]) < allowed).all()
+            if exact:
+                alpha = abs(state.bounded(state.b))
+            elif few and ridge > 1e-13 * factor.start:  # less would be lost in rounding
+                solve, exact, last = Exact(gram, room), True, False
+                news = missed(gram, y - nudge, state, ridge)
+            else:
+                news = extend(factor, state.b, ridge)
+                # If so many are still free, w is 0 to rounding and alpha is not unique.
+                # A nudge that the certificate allows picks one with few free rows.
+                if ridge < 1e-10 * factor.start and not nudge.any():
+                    size = min(3e-8, 3 * ridge * abs(state.b).max())
+                    news += (nudge := size * factor.rng.random(m))
+            state.stage(solve, ridge, news, last)
+            if last:
+                return abs(state.bounded(state.b))
+            ridge /= 4
+            gram.tick()
+    return alpha
 
-    def __init__(self, gram: Gram, y: Array, C: Array) -> None:
-        self.gram, self.y, self.C, self.rounds, self.spent = gram, y, C, 0, False
 
-    @cached_property
-    def factor(self) -> Factor:
-        """The factor, which most fits never need."""
-        return Factor(self.gram, 1e-8 / self.C.max())
+def extend(factor: Factor, b: Array, ridge: float) -> Array:
+    """Grow the factor until the ridge hides its error. Return how the scores change."""
+    known = len(factor.features)
+    while factor.left.sum() > 0.4 * ridge * factor.rank and factor.grow():
+        pass
+    return (new := factor.features[known:]) @ b @ new
 
-    def guess(
-        self, scores: Array, far: bool, hard: bool = False, rounds: int = 1
-    ) -> Array | None:
-        """Count some `rounds`, and return a rough alpha if it is time and we can.
 
-        The answer is `far` while many rows are wrong. A round was `hard` if the quick
-        ways to solve it failed.
-        """
-        if self.spent:
-            return None
-        self.rounds += rounds
-        stalled, quarter = hard or (far and self.rounds > 20), len(scores) // 4
-        flat = self.rounds > 2 and np.ptp(np.sort(scores)[quarter:-quarter]) < 0.01
-        if not (stalled or flat):
-            return self.shortcut() if far and self.rounds == 5 else None
-        rank = (150 if hard else 30) * (self.rounds + 2)
-        # What the factor leaves out may move a score by about this much.
-        allowed, limit = (0.1, MAX_RANK) if stalled else (1e-8, 4 * THIN)
-        if not self.factor.grow(rank, allowed / self.C.max(), limit):
-            return None
-        # There is only one try, and a poor guess would start the zigzag again.
-        return self.finish(2 * rank, enough=1e-4 / self.C.max())
+def missed(gram: Gram, y: Array, state: Smoothed, ridge: float) -> Array:
+    """Return what the factor left out of the scores, for the rows near their margin."""
+    distance, news = abs(state.residual), np.zeros(len(y))
+    near = np.flatnonzero(distance <= distance.min() + 50 * ridge * abs(state.b).max())
+    news[near] = gram.estimate(state.b, near)[0] - (y - state.residual)[near]
+    news[near] -= np.median(news[near])  # which is w0
+    return news
 
-    def shortcut(self) -> Array | None:
-        """Return a rough alpha from a `THIN` factor, or a longer one if need be."""
-        goal, factor = 1e-4 / self.C.max(), self.factor
-        if not factor.grow(THIN, goal, THIN, enough=goal):
-            return None
-        if (alpha := self.solve(accurate=False)) is None:
-            return None
-        free = (alpha > 0) & (alpha < self.C)
-        return alpha if free.sum() < 2 * factor.rank else self.finish(4 * THIN)
 
-    def finish(self, rank: int, enough: float = 0) -> Array | None:
-        """Grow the factor up to `rank`, and spend it on an accurate fit."""
-        self.factor.grow(rank, np.inf, rank, enough)
-        alpha, self.spent = self.solve(accurate=True), True
-        del self.factor  # it may hold 320 MB
-        return alpha
-
-    def solve(self, accurate: bool) -> Array | None:
-        """Return the alpha of a linear fit to the factor's features."""
-        y, C, features = self.y, self.C, self.factor.rows[: self.factor.rank]
-        A = np.vstack([features, np.ones(len(y))])
-        A[:-1] -= features.mean(axis=1, keepdims=True)
-        A *= y
-        problem = Problem(A.T, np.ones(len(y)), C, len(features), tick=self.gram.tick)
-        tolerance = 1e-16 if accurate else 1e-7
-        z, alpha = _working_set.solve(problem, tolerance=tolerance, share=1e-12)
-        if not np.isfinite(z).all():
-            return None
-        excess = problem.excess(z) / (min(1, np.ptp(y * (z @ A))) + 1e-9)
-        alpha = snapped(alpha, excess, C)
-        # On a plateau of scores that guess is poor, and far cheaper to mend here.
-        if accurate and ((alpha > 0) & (alpha < C)).sum() > len(A):
-            return polished(problem, alpha, excess)[1]
-        return alpha
+def by_features(gram: Gram, factor: Factor, y: Array, C: Array) -> Array | None:
+    """Return the alpha of a linear fit to the factor, which is slower but surer."""
+    A = factor.features[::-1].copy()
+    A[:-1] -= A[:-1].mean(axis=1, keepdims=True)
+    A *= y
+    problem = Problem(A.T, np.ones(len(y)), C, factor.rank, tick=gram.tick)
+    z, alpha = _working_set.solve(problem, tolerance=1e-16, share=1e-12)
+    if not np.isfinite(z).all():
+        return None
+    excess = problem.excess(z) / (min(1, np.ptp(y * (z @ A))) + 1e-9)
+    alpha = snapped(alpha, excess, C)
+    # On a plateau of scores that guess is poor, and far cheaper to mend here.
+    if ((alpha > 0) & (alpha < C)).sum() > len(A):
+        return polished(problem, alpha, excess)[1]
+    return alpha

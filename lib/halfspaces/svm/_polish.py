@@ -19,6 +19,11 @@ def snapped(alpha: Array, excess: Array, C: Array) -> Array:
     return np.where(lean <= 0, 0, np.where(lean >= C, C, alpha))
 
 
+def tidied(alpha: np.ndarray, C: np.ndarray, tiny: Any) -> np.ndarray:
+    """Put each multiplier at the bound that it is beyond, or within `tiny` of."""
+    return np.where(alpha < tiny, 0 * C, np.where(alpha > C - tiny, C, alpha))
+
+
 def polish(problem: Any, alpha: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Correct one row at a time, which never lowers the dual and so cannot cycle.
 
@@ -85,7 +90,7 @@ def _bound(
     """Return `goal` within its bounds, and where it broke them by more than noise."""
     C = problem.C[rows]
     tiny = 1000 * problem.roundoff * np.minimum(alpha.max(), C)
-    bounded = np.where(goal < tiny, 0 * C, np.where(goal > C - tiny, C, goal))
+    bounded = tidied(goal, C, tiny)
     return bounded, (abs(goal - bounded) > tiny).nonzero()[0]
 
 
