@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# OSQP, which cvxpy requires, has no wheel for Python 3.15.
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 READY := .venv/ready
 MYST_VERSION := 2.7.0
@@ -87,11 +89,14 @@ test-built: pdf student colab
 
 setup: $(READY)
 
-$(READY): requirements.txt pyproject.toml | $(BIN)/pip
+# It fails if the program that it is given is another version of Python, or is missing.
+check_python = $1 -V 2>&1 | grep -qF "Python $(PYTHON_VERSION)." || { echo "$2" >&2; exit 1; }
+
+$(READY): requirements.txt pyproject.toml .python-version | $(BIN)/pip
+	@$(call check_python,$(BIN)/python,.venv is not Python $(PYTHON_VERSION). Delete it and try again.)
 	$(BIN)/python -m pip install -r requirements.txt
 	touch $@
 
-# OSQP, which cvxpy requires, has no wheel for Python 3.15.
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed; name one with PYTHON=...")'
+	@$(call check_python,$(PYTHON),Python $(PYTHON_VERSION) is needed. Install it or name it with PYTHON=...)
 	$(PYTHON) -m venv .venv

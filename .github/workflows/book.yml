@@ -25,11 +25,18 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - name: Install the Python that Colab has
+        uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.txt
+      - uses: actions/setup-node@v6
+        with:
+          node-version-file: tools/web/package.json
       - name: Test the library and the notebooks, then build and test the book
         run: bash .ci/run
       - id: pages
@@ -66,9 +73,12 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.txt
+      - uses: actions/setup-node@v6
+        with:
+          node-version-file: tools/web/package.json
       - run: pip install -r requirements.txt
       - run: pytest -n auto --dist loadfile
       - run: python -m tools.editions student

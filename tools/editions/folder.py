@@ -17,12 +17,13 @@ LOOKED_UP = [BOOK / "appendix/notation.md", BOOK / "appendix/glossary.md"]
 NOTE = """\
 # {title}
 
-These are the notebooks, {solutions} solutions. You need Python 3.11 to 3.14.
+These are the notebooks, {solutions} solutions. You need Python 3.14: one of the
+packages cannot be installed on 3.15 yet.
 
 On macOS or Linux, run these in this folder:
 
 ```sh
-python3 -m venv .venv
+python3.14 -m venv .venv
 source .venv/bin/activate
 pip install -r requirements.txt
 jupyter lab {first}
@@ -31,7 +32,7 @@ jupyter lab {first}
 On Windows, in the Command Prompt:
 
 ```bat
-py -m venv .venv
+py -3.14 -m venv .venv
 .venv\\Scripts\\activate
 pip install -r requirements.txt
 jupyter lab {first}

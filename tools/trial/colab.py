@@ -6,7 +6,6 @@ It has Colab's versions, and gets the library as a reader's notebook installs it
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -17,21 +16,19 @@ from tools.editions import readers_copy
 from tools.editions.wheel import wheel
 from tools.trial import execute
 
+VERSION = "3.13"
 FOLDER = BUILD / "colab"
 PYTHON = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def _interpreter() -> str:
-    """Return the Python that is nearest to Colab's. Its NumPy has no wheel for 3.14."""
-    test = "import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))"
-    for name in "python3.13", "python3.12", sys.executable, "python3.11":
-        path = shutil.which(name)
-        if (
-            path
-            and not subprocess.run([path, "-c", test], capture_output=True).returncode
-        ):
-            return path
-    raise SystemExit("Colab's versions need Python 3.11 to 3.13; put one on PATH.")
+def _create() -> None:
+    """Make the environment, on Colab's version of Python."""
+    python = shutil.which(f"python{VERSION}")
+    # pyenv would otherwise offer only the version in .python-version.
+    environment = os.environ | {"PYENV_VERSION": VERSION}
+    command = [python or "", "-m", "venv", str(FOLDER)]
+    if not python or subprocess.run(command, env=environment).returncode:
+        raise SystemExit(f"Colab's versions need python{VERSION}; put it on PATH.")
 
 
 def _pip(*arguments: str | Path) -> str:
@@ -42,7 +39,7 @@ def _pip(*arguments: str | Path) -> str:
 def main() -> None:
     """Install Colab's versions and then the library, which must change none of them."""
     if not PYTHON.exists():
-        subprocess.run([_interpreter(), "-m", "venv", FOLDER], check=True)
+        _create()
     _pip("install", "--quiet", "--no-compile", "-r", ROOT / "requirements-colab.txt")
     _pip("uninstall", "--quiet", "--yes", "halfspaces")
     before = set(_pip("freeze").splitlines())

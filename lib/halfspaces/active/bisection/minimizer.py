@@ -14,7 +14,7 @@ from halfspaces.active.protocol import Learner, Search
 from halfspaces.geometry import Array, unit
 
 # A rule yields the edge to cut, and is sent the label once the cut is made.
-Edges = Generator[tuple[int, int], int, None]
+Edges = Generator[tuple[int, int], int]
 
 
 def longest_edge(simplex: Simplex) -> Edges:

@@ -4,14 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
 from numbers import Integral, Real
 from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from halfspaces.geometry import Array
 
-Search = Generator[Array, int, None]
-T = TypeVar("T")
+Search = Generator[Array, int]
 
 
 class PrecisionError(ArithmeticError):
@@ -115,7 +114,7 @@ class Learner(ABC):
             self._query, self._failure = None, failure
         self._position = search, len(self._labels)
 
-    def _read(self, reader: Callable[[], T]) -> T:
+    def _read[T](self, reader: Callable[[], T]) -> T:
         """Call `reader` while the search is up to date and no thread can move it."""
         with self._lock:
             self._catch_up()
