@@ -291,7 +291,9 @@ def test_the_certificate_bounds_the_errors_of_a_wrong_answer(seed, log_C, log_si
     assert proof.w_error >= np.linalg.norm(error[:2])
     assert proof.score_error >= abs(X @ error[:2]).max()
     dual = fit.alpha.sum() - np.sum((fit.alpha * y @ X) ** 2) / 2
-    assert proof.duality_gap == pytest.approx(proof.objective - dual, abs=1e-11 * dual)
+    # A wrong answer's objective can dwarf the dual, and so can its rounding error.
+    expected = pytest.approx(proof.objective - dual, rel=1e-14, abs=1e-11 * dual)
+    assert proof.duality_gap == expected
     assert log_size < -3 or not vouches(proof, problem, z, fit.alpha)
 
 
