@@ -181,7 +181,7 @@ def kernels() -> Iterator[Row]:
     yield rbf_race("RBF, two moons", moons[0], moons[1], "0.6×")
     yield rbf_race("RBF, far apart", *datasets.blobs(2_000, 20, 6, seed=7), "0.6×")
     for n in 2, 5:
-        X, y = table(4_000, n)[0], np.arange(4_000) % 10 == 0
+        X, y = table(4_000, n)[0], np.where(np.arange(4_000) % 10, -1.0, 1.0)
         yield rbf_race("RBF, unrelated labels", X, y, "0.6×")
         yield rbf_race("RBF, unrelated labels, SVC with tol=1e-5", X, y, tol=1e-5)
 

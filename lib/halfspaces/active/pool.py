@@ -74,7 +74,7 @@ class Pool:
         rng = np.random.default_rng(seed)
         self._lots, self._seed = rng.random(self._X.shape[0]), int(rng.integers(2**63))
         sample = self._X[rng.permutation(len(self._lots))[:SAMPLE]]
-        variance = VARIANCE / max(np.isfinite(self._scale).sum(), 1)  # of one column
+        variance = VARIANCE / (np.isfinite(self._scale).sum() or 1)  # of one column
         self._sample = Ridge(sample, 0.05 * variance * sample.shape[0])
         # `tell` replaces the labels in one step, so an interrupt cannot split a batch.
         self._labels: dict[int, Any] = {}

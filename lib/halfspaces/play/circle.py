@@ -23,7 +23,7 @@ HIDDEN = Look("target", fill=TARGET, marker=STAR)
 
 def direction(degrees: ArrayLike) -> Array:
     """Return the unit vectors at these angles."""
-    radians = np.radians(degrees)
+    radians = np.radians(np.asarray(degrees))
     return np.stack([np.cos(radians), np.sin(radians)], axis=-1)
 
 

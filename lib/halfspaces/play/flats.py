@@ -115,7 +115,7 @@ class YouAreTheOracle(Playground):
     def _off_the_chart(self) -> bool:
         region = self.prices()
         for axis, limit in zip(np.eye(2), DEAREST):
-            region = clip(clip(region, axis, -1e-6), -axis, limit)
+            region = clip(clip(region, axis, -1e-6), -axis, float(limit))
         return not len(region)
 
     def pictures(self) -> list[Picture]:

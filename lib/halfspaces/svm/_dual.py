@@ -51,7 +51,7 @@ class Dual:
         """How far apart the scores get with alpha at its limits, up to 1."""
         totals = np.bincount(self.y > 0, self.C, minlength=2)
         alpha = self.C * totals.min() / totals[(self.y > 0) * 1]
-        return min(1, np.ptp(self.K @ (self.y * alpha))) or 1.0
+        return min(1, float(np.ptp(self.K @ (self.y * alpha)))) or 1.0
 
     def point(self, alpha: Array) -> Array:
         """Return the z that the multipliers give, with w0 = 0."""
@@ -207,5 +207,5 @@ def by_interior_point(dual: Dual, accuracy: float = 1e-16) -> Array:
         if not gap > max(accuracy, 1e-10 * stalled) * size:
             break
         dual.tick()
-    spread = np.ptp(dual.K @ (dual.y * best[1]))
+    spread = float(np.ptp(dual.K @ (dual.y * best[1])))
     return snapped(best[1], best[2] / (min(1, spread) + 1e-9), dual.C)

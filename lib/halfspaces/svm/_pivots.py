@@ -15,7 +15,9 @@ MAX_FREE = 3_000  # five matrices of this order fit beside the largest working s
 MAX_ROUNDS = 60
 
 
-def violation(y: Array, C: Array, alpha: Array, scores: Array) -> tuple[Array, Array]:
+def violation(
+    y: Array, C: Array, alpha: Array, scores: Array
+) -> tuple[Array, np.ndarray]:
     """Return how far each row is on the wrong side of its margin, for a fitting w0.
 
     Also mark the rows whose ``y * alpha`` would have to rise, and not fall.

@@ -65,7 +65,7 @@ def leap(problem: Any, alpha: Array, rounds: int = 12) -> tuple[Array, Array] | 
         alpha[rows], out = _bound(problem, alpha, rows, goal)
         wrong = _violation(problem, z, alpha, free) > 0
         wrong[rows[out]] = True
-        if not np.isfinite(z).all() or (count := wrong.sum()) > 2 * fewest + 3:
+        if not np.isfinite(z).all() or (count := int(wrong.sum())) > 2 * fewest + 3:
             break
         if not count:
             return z, alpha

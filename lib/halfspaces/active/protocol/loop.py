@@ -143,7 +143,7 @@ class _History:
         learner.tell(label)
         self.estimates += np.asarray(learner.w, float).data
 
-    def arrays(self, learner: Learner) -> dict[str, Array]:
+    def arrays(self, learner: Learner) -> dict[str, Any]:
         return {
             "queries": np.frombuffer(self.queries).reshape(-1, learner.n),
             "labels": np.array(learner._labels[self.first :]),
