@@ -29,7 +29,9 @@ def tables() -> Iterator[tuple[str, Array, Array]]:
 def retrain(model: Any, X: Array, queries: int) -> Any:
     """Fit a copy to random queries, drawn with the data's own means and spreads."""
     points = np.random.default_rng(0).normal(X.mean(0), X.std(0), (queries, X.shape[1]))
-    copy = make_pipeline(StandardScaler(), LogisticRegression(C=1e6, max_iter=1000))
+    copy = make_pipeline(
+        StandardScaler(), LogisticRegression(alpha=1e-6, max_iter=1000)
+    )
     return copy.fit(points, model.predict(points))
 
 
