@@ -39,7 +39,7 @@ def by_stages(gram: Gram, factor: Factor, y: Array, C: Array) -> Array | None:
             last = (few or exact) and (abs(state.residual[free]) < allowed).all()
             if exact:
                 alpha = abs(state.bounded(state.b))
-            elif few and ridge > 2e-12 * factor.start:  # or rounding would soon swamp it
+            elif few and ridge > 2e-12 * factor.start:  # well clear of rounding
                 solve, exact, last = Exact(gram, room), True, False
                 news = missed(gram, y - nudge, state, ridge)
             else:
