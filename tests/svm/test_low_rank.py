@@ -50,6 +50,13 @@ def test_a_factor_knows_what_it_leaves_out(n, gamma):
     assert factor.rank == 200 if n == 20 else factor.left.mean() < 1e-8
 
 
+def test_a_wild_first_row_does_not_blur_the_factor():
+    X, y = datasets.blobs(600, 3, 2, seed=0)
+    X[0, 0] = 300
+    gram = Gram(lambda A, B: (A @ B.T / 3 + 1) ** 3, X)
+    assert np.median(Rescue(gram, y, np.ones(600)).factor.left) < 100
+
+
 @pytest.mark.parametrize("kind", [Thin, Exact])
 def test_newton_steps_solve_their_equations_as_the_free_rows_change(kind):
     X, y = datasets.blobs(600, 2, 2, seed=0)

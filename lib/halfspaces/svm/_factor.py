@@ -14,7 +14,7 @@ class Factor:
     """A Cholesky factor, grown from random pivots that are likelier where it is poor.
 
     `rows` computes rows of the Gram matrix, whose error is at most `noise` beyond
-    rounding. The points are measured from the first, so a constant in the kernel
+    rounding. The points are measured from the shortest, so a constant in the kernel
     drops out. `left` is the diagonal of what the factor leaves out.
     """
 
@@ -25,8 +25,9 @@ class Factor:
         limit: int,
         noise: float = 0,
     ) -> None:
-        self.rows, self.first = rows, rows(np.zeros(1, int))[0].astype(float)
-        self.left = np.maximum(diagonal - 2 * self.first + self.first[0], 0)
+        (shortest,) = rows(diagonal.argmin(keepdims=True))
+        self.rows, self.offsets = rows, shortest - diagonal.min() / 2
+        self.left = np.maximum(diagonal - 2 * self.offsets, 0)
         self.start, self.exact = self.left.mean(), 1e-13 * self.left.max() + noise
         self.table, self.rank = np.empty((1 + limit, len(diagonal))), 0
         self.table[0], self.rng = 1, np.random.default_rng(0)
@@ -38,14 +39,14 @@ class Factor:
 
     def grow(self) -> bool:
         """Add a block of features, and tell whether there was room and need for any."""
-        left, F, first = self.left, self.features[1:], self.first
+        left, F, offsets = self.left, self.features[1:], self.offsets
         count = min(PIVOTS, len(self.table) - 1 - self.rank)
         if not count or not left.max() > self.exact:
             return False
         pivots = (-left / self.rng.exponential(size=len(left))).argpartition(count)
         pivots = pivots[:count]
-        R = self.rows(pivots) - first
-        R -= (first[pivots] - first[0])[:, None]
+        R = self.rows(pivots) - offsets
+        R -= offsets[pivots, None]
         R -= F[:, pivots].T @ F
         values, vectors = np.linalg.eigh(R[:, pivots])
         sound = values > max(self.exact, 1e-4 * values[-1])

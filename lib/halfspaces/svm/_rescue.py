@@ -68,4 +68,4 @@ class Rescue:
             if error > factor.start * pace or not factor.grow():
                 break
             self.gram.tick()
-        return factor.left.mean() <= max(goal, factor.exact)
+        return factor.left.mean() <= goal
