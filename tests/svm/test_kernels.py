@@ -317,3 +317,19 @@ def test_the_advice_of_a_refusal_works(size, C):
         svm.kernel_margin(K, y, C, "precomputed")
     advised = float(re.search(r"Use C=(\S+)", str(caught.value))[1])
     assert_optimal(K, y, advised, svm.kernel_margin(K, y, advised, "precomputed"))
+
+
+@pytest.mark.parametrize("distance, C", [(4, 10), (1, 100)])
+def test_one_rough_set_of_all_rows_is_polished_on_the_few_near_the_margin(
+    distance, C, monkeypatch
+):
+    rough, exact, part = [], [], _decomposition.part
+
+    def spy(gram, y, C, near, scores):
+        (exact if gram is scores.gram else rough).append(near.sum())
+        return part(gram, y, C, near, scores)
+
+    monkeypatch.setattr(_decomposition, "part", spy)
+    X, y = datasets.blobs(2_000, 50, distance, seed=0)
+    assert_optimal(gaussian(X, 0.02), y, C, svm.kernel_margin(X, y, C, gamma=0.02))
+    assert rough == [2_000] and max(exact) < 2_000

@@ -89,7 +89,7 @@ def adopt(alpha: Array, y: Array, C: Array, scores: Scores) -> Array:
 def sketch(
     gram: Gram, y: Array, C: Array, guess: Guess, rescue: Rescue
 ) -> Scores | None:
-    """Score a rough alpha. Return None if so many rows count that one set is best."""
+    """Score a rough alpha. Return None if the whole matrix in float64 is cheaper."""
     m = len(y)
     alpha, near = np.zeros(m), np.zeros(m, bool)
     order = queue(m).argsort()
@@ -100,13 +100,15 @@ def sketch(
     # With many columns a kernel value is dear, and so best computed only once.
     share = ((alpha > 0) & (gram.dear | (alpha < C))).sum() / near.sum()
     # Under a nearly constant kernel, a rough answer leaves too many rows free.
-    telling = gram.dear or first.scale > 0.1
-    if telling and m <= MAX_SET and share > (0.4 if gram.dear else 0.4 + m / 25_000):
-        return None
+    fits = m <= MAX_SET and (gram.dear or first.scale > 0.1)
+    whole = fits and share > (0.4 if gram.dear else 0.4 + m / 25_000)
 
     # Large multipliers would magnify the rounding of float32.
     modest = min(C.max(), 30 * alpha.max()) * m**0.5 < 2e4
     rough = (modest and Coarse.of(gram)) or gram
+    if whole and (gram.dear or rough is gram):
+        return None
+
     scores, crowded = Scores(gram, rough), True
     for rounds in range(MAX_ROUNDS):
         scores.move(y * alpha)
@@ -126,6 +128,10 @@ def sketch(
             break
         near = next_set(free, wrong, rises, count, 1.08**rounds)
         tolerance = max(3e-4, 0.01 * min(1, wrong.max() / spread))
+        # Once the sets are large and still growing, one set of all rows is cheaper.
+        growing = 0.27 * m < near.sum() < 3 * free.sum() and count > 1.2 * free.sum()
+        if whole or (fits and growing):
+            near, tolerance = np.ones(m, bool), 3e-4
         dual = replace(part(rough, y, C, near, scores), tolerance=tolerance)
         alpha[near], hard = roughly(dual, guess)
         del dual

@@ -68,7 +68,7 @@ def extend(factor: Factor, b: Array, ridge: float) -> Array:
 def missed(gram: Gram, y: Array, state: Smoothed, ridge: float) -> Array:
     """Return what the factor left out of the scores, for the rows near their margin."""
     distance, news = abs(state.residual), np.zeros(len(y))
-    near = np.flatnonzero(distance <= distance.min() + 50 * ridge * abs(state.b).max())
+    near = np.flatnonzero(distance <= distance.min() + 25 * ridge * abs(state.b).max())
     news[near] = gram.estimate(state.b, near)[0] - (y - state.residual)[near]
     news[near] -= np.median(news[near])  # which is w0
     return news
