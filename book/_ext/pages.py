@@ -53,10 +53,12 @@ def drop_scripts(app: Sphinx, page: str, name: str, context: Any, tree: Any) -> 
 
 
 def mend_body(app: Sphinx, page: str, template: str, context: Any, tree: Any) -> None:
-    """Keep punctuation with its formula, and give references a valid ARIA role."""
+    """Keep punctuation with its formula, and mend what misleads a screen reader."""
     if "body" in context:
         unbroken = r'<span class="unbroken">\g<0></span>'
         body = PUNCTUATED_MATHS.sub(unbroken, context["body"])
+        # This label would take the place of a folded cell's own, visible prompt.
+        body = body.replace(' aria-label="Toggle hidden content"', "")
         context["body"] = body.replace('"doc-biblioentry"', '"listitem"')
 
 
