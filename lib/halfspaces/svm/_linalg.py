@@ -21,31 +21,40 @@ def triangular_inverse(R: np.ndarray) -> np.ndarray:
     return W
 
 
-def cholesky_solver(M: Array) -> Solver:
-    """Return a function that solves ``M @ x = b``, or raise if M is not definite.
+def cholesky(M: Array) -> Array:
+    """Return a matrix whose upper triangle R has ``R.T @ R = M``, or raise.
 
-    A large `M` is overwritten by its factor, a block of rows at a time.
+    Only the upper triangle of `M` is read. NumPy would make two copies, so a large one
+    is overwritten instead.
     """
-    if len(M) <= BLOCK:
-        inverse = np.linalg.inv(np.linalg.cholesky(M).T)
-        return lambda b: inverse @ (b @ inverse)
-    blocks = []
+    if len(M) <= 800:
+        return np.linalg.cholesky(M.T).T
     for k in range(0, len(M), BLOCK):
-        before, cut, after = slice(k), slice(k, k + BLOCK), slice(k + BLOCK, None)
-        M[cut, k:] -= M[before, cut].T @ M[before, k:]
-        L = np.linalg.cholesky(M[cut, cut])
-        inverse = np.linalg.inv(L.T)
-        rows = inverse.T @ M[cut, after]
-        M[cut, after] = rows + inverse.T @ (M[cut, after] - L @ rows)  # refined once
-        blocks.append((cut, after, inverse))
+        cut, after = slice(k, k + BLOCK), slice(k + BLOCK, None)
+        M[cut, k:] -= M[:k, cut].T @ M[:k, k:]
+        M[cut, cut] = R = cholesky(M[cut, cut])
+        inverse = np.linalg.inv(R).T
+        rows = inverse @ M[cut, after]
+        M[cut, after] = rows + inverse @ (M[cut, after] - R.T @ rows)  # refined once
+    return M
+
+
+def cholesky_solver(M: Array) -> Solver:
+    """Return a function that solves ``M @ x = b``. It may overwrite `M`."""
+    R = cholesky(M)
+    if len(R) <= BLOCK:
+        inverse = np.linalg.inv(R)
+        return lambda b: inverse @ (b @ inverse)
+    cuts = [slice(k, k + 32) for k in range(0, len(R), 32)]
+    blocks = [(cut, R[cut, cut.stop :], np.linalg.inv(R[cut, cut])) for cut in cuts]
 
     def solve(b: Array) -> Array:
         x = b.copy()
-        for cut, after, inverse in blocks:
-            x[cut] = x[cut] @ inverse
-            x[after] -= x[cut] @ M[cut, after]
-        for cut, after, inverse in reversed(blocks):
-            x[cut] = inverse @ (x[cut] - M[cut, after] @ x[after])
+        for cut, beside, inverse in blocks:
+            x[cut] = x[cut].dot(inverse)
+            x[cut.stop :] -= x[cut] @ beside
+        for cut, beside, inverse in reversed(blocks):
+            x[cut] = inverse.dot(x[cut] - beside @ x[cut.stop :])
         return x
 
     return solve

@@ -11,49 +11,47 @@ import numpy as np
 from halfspaces.geometry import Array
 from halfspaces.svm import _working_set
 from halfspaces.svm._clarabel import NoAnswer
-from halfspaces.svm._dual import FLOOR
 from halfspaces.svm._factor import Factor
 from halfspaces.svm._gram import Gram
 from halfspaces.svm._linear_fit import polished
 from halfspaces.svm._newton import Exact, Thin
 from halfspaces.svm._polish import snapped
 from halfspaces.svm._problem import Problem
-from halfspaces.svm._proximal import Smoothed, Solve
+from halfspaces.svm._proximal import Smoothed
 
-MAX_STAGES = 40
 MAX_ENTRIES = 4 * 10**7  # of the factor; twice as many of the Gram matrix are kept
 
 
 def by_stages(gram: Gram, factor: Factor, y: Array, C: Array) -> Array | None:
     """Return alpha by `_proximal`, or None if that stalls while many rows are free."""
-    m, ridge, alpha = len(y), max(1 / C.max(), factor.start / 2), None
-    low, high = np.minimum(y * C, 0), np.maximum(y * C, 0)
-    state = Smoothed(low, high, np.zeros(m), y, 1e-9 * y * C.clip(max=1 / ridge))
-    room, nudge, exact = min(m, 2 * MAX_ENTRIES // m), np.zeros(m), False
-    solve: Solve = Thin(factor)
+    state = Smoothed(y, C, max(1 / C.max(), factor.start / 2), gram.tick)
+    thin, nudge = Thin(factor), np.zeros(len(y))
+    room = min(len(y), 2 * MAX_ENTRIES // len(y))
     with suppress(np.linalg.LinAlgError, NoAnswer):
-        for _ in range(MAX_STAGES):
-            free, news = state.free, np.zeros(m)
-            few = free.sum() < min(max(60, 1.5 * factor.rank), room / 2)
-            allowed = 1e-7 * min(1, np.ptp(y - state.residual)) + FLOOR
-            last = (few or exact) and (abs(state.residual[free]) < allowed).all()
-            if exact:
-                alpha = abs(state.bounded(state.b))
-            elif few and ridge > 2e-12 * factor.start:  # well clear of rounding
-                solve, exact, last = Exact(gram, room), True, False
-                news = missed(gram, y - nudge, state, ridge)
-            else:
-                news = extend(factor, state.b, ridge)
-                # If so many are still free, w is 0 to rounding and alpha is not unique.
-                # A nudge that the certificate allows picks one with few free rows.
-                if ridge < 1e-10 * factor.start and not nudge.any():
-                    size = min(3e-8, 3 * ridge * abs(state.b).max())
-                    news += (nudge := size * factor.rng.random(m))
-            state.stage(solve, ridge, news, last)
+        while True:
+            few = state.free.sum() < min(max(60, 1.5 * factor.rank), room / 2)
+            if few and state.ridge > 2e-12 * factor.start:  # well clear of rounding
+                return finish(state, Exact(gram, room), missed(gram, y - nudge, state))
+            news, last = extend(factor, state.b, state.ridge), few and state.settled
+            # If so many are still free, w is 0 to rounding and alpha is not unique.
+            # A nudge that the certificate allows picks one with few free rows.
+            if state.ridge < 1e-10 * factor.start and not nudge.any():
+                size = min(3e-8, 3 * state.ridge * abs(state.b).max())
+                news += (nudge := size * factor.rng.random(len(y)))
+            state.stage(thin, news, last)
             if last:
-                return abs(state.bounded(state.b))
-            ridge /= 4
-            gram.tick()
+                return state.alpha
+    return None
+
+
+def finish(state: Smoothed, solve: Exact, news: Array) -> Array:
+    """Take the late stages. If any but the first stalls, return the answer before."""
+    state.stage(solve, news)
+    alpha, last = state.alpha, False
+    with suppress(np.linalg.LinAlgError, NoAnswer):
+        while not last:
+            state.stage(solve, last=(last := state.settled))
+            alpha = state.alpha
     return alpha
 
 
@@ -65,10 +63,11 @@ def extend(factor: Factor, b: Array, ridge: float) -> Array:
     return (new := factor.features[known:]) @ b @ new
 
 
-def missed(gram: Gram, y: Array, state: Smoothed, ridge: float) -> Array:
+def missed(gram: Gram, y: Array, state: Smoothed) -> Array:
     """Return what the factor left out of the scores, for the rows near their margin."""
     distance, news = abs(state.residual), np.zeros(len(y))
-    near = np.flatnonzero(distance <= distance.min() + 25 * ridge * abs(state.b).max())
+    reach = 25 * state.ridge * abs(state.b).max()
+    near = np.flatnonzero(distance <= distance.min() + reach)
     news[near] = gram.estimate(state.b, near)[0] - (y - state.residual)[near]
     news[near] -= np.median(news[near])  # which is w0
     return news

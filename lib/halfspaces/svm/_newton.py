@@ -23,16 +23,7 @@ class Thin:
     def __call__(
         self, free: np.ndarray, ridge: float, step: Array, r: Array, total: float
     ) -> Array:
-        A, H = self.factor.features, self.hessian
-        if (known := len(H)) < len(A):
-            self.hessian = H = np.pad(H, (0, len(A) - known))
-            H[known:] = (A[known:] * self.free) @ A.T
-            H[:, known:] = H[known:].T
-        come = A.take(np.flatnonzero(free & ~self.free), axis=1)
-        gone = A.take(np.flatnonzero(self.free & ~free), axis=1)
-        H += come @ come.T
-        H -= gone @ gone.T
-        self.free, M, pull = free, H.copy(), ridge * step
+        A, M, pull = self.factor.features, self.follow(free).copy(), ridge * step
         M.flat[len(M) + 1 :: len(M) + 1] += ridge  # but not for w0
         pull[free] = r
         right = A @ pull
@@ -44,6 +35,22 @@ class Thin:
             z[0] = total
             step[free] += (inverse(z - A @ step) @ A)[free]
         return change
+
+    def follow(self, free: np.ndarray) -> Array:
+        """Bring the Hessian's upper triangle up to date, and return it."""
+        A, known = self.factor.features, len(self.hessian)
+        B = A[:known].take(changed := np.flatnonzero(free != self.free), axis=1)
+        signed = B * np.where(free[changed], 1.0, -1.0)
+        for cut in tiles(known, 96):
+            self.hessian[cut, cut.start :] += signed[cut] @ B[cut.start :].T
+        if known < len(A):
+            self.hessian, B = (
+                np.pad(self.hessian, (0, len(A) - known)),
+                A.compress(free, 1),
+            )
+            self.hessian[:, known:] = B @ B[known:].T
+        self.free = free
+        return self.hessian
 
 
 class Exact:
@@ -78,7 +85,7 @@ class Exact:
             band[holes], self.kept[holes] = band[late], self.kept[late]
             self.kept = self.kept[:count]
         space = band[len(self.kept) :][: len(new)]
-        for cut in tiles(len(new), 32):
+        for cut in tiles(len(new), 1 + 2**19 // len(P)):
             space[cut] = self.gram.kernel(P[new[cut]], P)
         space[np.arange(len(new)), new] += self.gram.ridge
         self.kept = np.append(self.kept, new)

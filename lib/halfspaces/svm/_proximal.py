@@ -6,22 +6,22 @@ Newton's method with a line search converges, however singular the Gram matrix i
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from halfspaces.geometry import Array
 from halfspaces.svm._clarabel import NoAnswer
+from halfspaces.svm._dual import FLOOR
 
 # Given the free rows, the ridge, a step of the other rows, a residual r and a total,
 # fill in the free rows' step so that their scores, w0 and the ridge make up r, and the
 # whole step has that total. Return how it changes every score, with w0.
 Solve = Callable[[np.ndarray, float, Array, Array, float], Array]
 
+MAX_STAGES = 40
 MAX_STEPS = 100
 
 
-@dataclass
 class Smoothed:
     """Coefficients `b`, which should lie from `low` to `high`, and what they score.
 
@@ -29,11 +29,24 @@ class Smoothed:
     make b, if it had no bounds. At the optimum of a stage, b is `wish` within them.
     """
 
-    low: Array
-    high: Array
-    b: Array
-    residual: Array
-    wish: Array
+    def __init__(
+        self, y: Array, C: Array, ridge: float, tick: Callable[[], object]
+    ) -> None:
+        self.low, self.high = np.minimum(y * C, 0), np.maximum(y * C, 0)
+        self.b, self.residual = np.zeros(len(y)), y
+        self.wish = 1e-9 * y * C.clip(max=1 / ridge)
+        self.y, self.ridge, self.stages, self.tick = y, ridge, 0, tick
+
+    @property
+    def alpha(self) -> Array:
+        """The multipliers so far."""
+        return abs(self.bounded(self.b))
+
+    @property
+    def settled(self) -> bool:
+        """Whether the free rows are so near their margin that one stage will do."""
+        allowed = 1e-7 * min(1, np.ptp(self.y - self.residual)) + FLOOR
+        return bool((abs(self.residual[self.free]) < allowed).all())
 
     @property
     def free(self) -> np.ndarray:
@@ -44,11 +57,21 @@ class Smoothed:
         """Return the nearest coefficients within the bounds."""
         return np.minimum(np.maximum(b, self.low), self.high)
 
-    def stage(self, solve: Solve, ridge: float, news: Array, last: bool) -> None:
-        """Solve the next stage, after `news` of a change in the scores.
+    def stage(self, solve: Solve, news: Array | float = 0, last: bool = False) -> None:
+        """Solve a stage, after `news` of a change in the scores, and lower the ridge.
 
-        Only the `last` is solved exactly. Raise `NoAnswer` if the steps stall.
+        Only the `last` is solved exactly. Raise `NoAnswer` if the method stalls.
         """
+        if self.stages == MAX_STAGES:
+            raise NoAnswer
+        self.descend(solve, self.ridge, news, last)
+        self.ridge, self.stages = self.ridge / 4, self.stages + 1
+        self.tick()
+
+    def descend(
+        self, solve: Solve, ridge: float, news: Array | float, last: bool
+    ) -> None:
+        """Take the Newton steps of one stage."""
         centre, free, bold = self.bounded(self.wish), self.free, True
         self.wish = np.where(free, self.wish, centre + self.residual / ridge)
         self.residual, goal = self.residual - news, centre
@@ -67,9 +90,11 @@ class Smoothed:
             self.wish = end - (1 - length) * (end - wish)
             before, goal = np.where(free, self.wish, goal), self.bounded(self.wish)
             free, moved = self.free, np.count_nonzero(goal != before)
-            rough = length > 0.9 and moved <= 1 + 0.3 * free.sum()
-            exact = last and abs(goal - self.b).max() <= 1e-14 * abs(goal).max()
-            if bold and (exact if last else rough):
+            if last:
+                done = abs(goal - self.b).max() <= 1e-14 * abs(goal).max()
+            else:
+                done = length > 0.9 and moved <= 1 + 0.3 * free.sum()
+            if bold and done:
                 return
             bold = length > 0.05
         raise NoAnswer

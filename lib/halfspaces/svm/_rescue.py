@@ -46,14 +46,14 @@ class Rescue:
         if far and (hard or self.rounds > 20):
             rank = (150 if hard else 30) * (self.rounds + 2)
             ready = self.within(0.3, rank, MAX_RANK)
-        elif self.rounds > 2 and np.ptp(np.sort(scores)[quarter:-quarter]) < 0.01:
+        elif self.rounds > 2 and np.ptp(np.sort(scores)[quarter:-quarter]) < 0.05:
             ready = self.within(1e-3, 75 * self.rounds, 300)
         else:
             ready = far and self.rounds > 3 and self.within(1e-3, 25 * self.rounds, 300)
         if not ready:
             return None
         given, self.spent = (self.gram, self.factor, self.y, self.C), True
-        del self.factor  # it may hold 320 MB
+        del self.factor  # so that its 320 MB, at most, are freed on return
         return by_features(*given) if (alpha := by_stages(*given)) is None else alpha
 
     def within(self, allowed: float, rank: int, limit: int) -> bool:
