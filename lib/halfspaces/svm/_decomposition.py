@@ -17,7 +17,7 @@ import numpy as np
 from halfspaces.geometry import ROUNDOFF, Array
 from halfspaces.svm import _crowd
 from halfspaces.svm._clarabel import NoAnswer
-from halfspaces.svm._dual import FLOOR, Dual, by_interior_point
+from halfspaces.svm._dual import FLOOR, MANY_FREE, Dual, by_interior_point
 from halfspaces.svm._gram import Gram, products
 from halfspaces.svm._pivots import FEW_FREE, pivot, violation, worst
 from halfspaces.svm._polish import leap, polish, tidied
@@ -163,8 +163,9 @@ def optimum(dual: Dual, guess: Guess, start: Array | None) -> Array:
     """Polish the cheapest guess that is good enough."""
 
     def corrected(alpha: Array, rounds: int = 12) -> tuple | None:
-        many = ((alpha > 0) & (alpha < dual.C)).sum() > FEW_FREE
-        if many and (answer := leap(dual, alpha, rounds)):
+        many = (f := ((alpha > 0) & (alpha < dual.C)).sum()) > FEW_FREE
+        most = f / 4 if f < MANY_FREE else np.inf  # past that, pivots are quicker
+        if many and (answer := leap(dual, alpha, rounds, most)):
             return answer
         if (better := pivot(dual, alpha)) is not None:
             return leap(dual, better, rounds)

@@ -10,7 +10,7 @@ from halfspaces.geometry import ROUNDOFF, Array
 from halfspaces.svm import interior_point
 from halfspaces.svm._factor import Factor
 from halfspaces.svm._linalg import BLOCK, cholesky_solver, conjugate_gradients
-from halfspaces.svm._polish import snapped
+from halfspaces.svm._polish import snapped, verdict
 from halfspaces.svm._problem import imbalance
 
 FLOOR = 1e-12  # a row that is wrong by less than this is left alone
@@ -77,23 +77,35 @@ class Dual:
         If they are many, stop short once it is plain that they are the wrong rows.
         """
         rows, z = free.nonzero()[0], self.point(alpha)
-        if len(rows) > MANY_FREE and self.factor and self.iterate(alpha, free, z):
-            return z, (self.y * z[:-1])[rows]
+        moving = np.append(rows, -1)
+        if len(rows) > MANY_FREE and self.factor:
+            solve = iterative(self.K, rows, self.factor)
+            shortfall, total = self.shortfall(z, rows)
+            for _ in range(5):
+                if not (found := solve(shortfall, total)):
+                    break
+                z[moving] += np.append(*found)
+                shortfall, total = self.shortfall(z, rows)
+                level = (abs(shortfall) < self.doubt(z)[rows]).all()
+                goal = (self.y * z[:-1])[rows]
+                if level or verdict(self, z, goal, alpha, free)[1].any():
+                    return z, goal
         damping = np.sqrt(ROUNDOFF) / max(alpha.max(), 1 / self.scale)
-        solve = None
+        direct = None
         for _ in range(3):  # each round removes most of the damping and rounding error
-            shortfall = -(self.y * self.excess(z))[rows]
-            total = -self.surplus(self.y * z[:-1])
+            shortfall, total = self.shortfall(z, rows)
             if max(abs(shortfall).max(), abs(total) * self.scale) < 1e-14:
                 break
             try:
-                solve = solve or balanced(self.K[np.ix_(rows, rows)], damping)
-                change, shift = solve(shortfall, total)
+                direct = direct or balanced(self.K[np.ix_(rows, rows)], damping)
+                z[moving] += np.append(*direct(shortfall, total))
             except np.linalg.LinAlgError:
                 return z * np.nan, alpha[rows]
-            z[rows] += change
-            z[-1] += shift
         return z, (self.y * z[:-1])[rows]
+
+    def shortfall(self, z: Array, rows: np.ndarray) -> tuple[Array, float]:
+        """Return what the scores of some `rows` lack, and what ``sum(b)`` lacks."""
+        return -(self.y * self.excess(z))[rows], -self.surplus(self.y * z[:-1])
 
     @cached_property
     def factor(self) -> Factor | None:
@@ -108,33 +120,6 @@ class Dual:
                 return factor
             before = left
         return None
-
-    def iterate(self, alpha: Array, free: np.ndarray, z: Array) -> bool:
-        """Improve z by conjugate gradients, and tell whether `on_margin` may stop."""
-        rows, excess = free.nonzero()[0], self.excess(z)
-        M = np.empty((len(rows), len(rows)), np.float32)
-        for k, row in enumerate(rows):
-            M[k] = self.K[row].take(rows)
-        nearly = self.factor.preconditioner(rows)  # type: ignore[union-attr]
-        for _ in range(5):
-            shortfall, total = -(self.y * excess)[rows], -self.surplus(self.y * z[:-1])
-            goal = max(3e-5 * np.ptp(shortfall), FLOOR / 10)
-            found = conjugate_gradients(
-                lambda x: M @ x.astype(M.dtype), shortfall, total, goal, 90, nearly
-            )
-            if not found:
-                break
-            z[rows] += found[0]
-            z[-1] += found[1]
-            excess, doubt, new = self.excess(z), self.doubt(z), self.y * z[:-1]
-            error, wrong = abs(excess[rows]), np.where(alpha > 0, excess, -excess)
-            if (
-                (error < doubt[rows]).all()
-                or (abs(new - new.clip(0, self.C)) > 1e-9 * alpha.max()).any()
-                or (wrong > doubt + 20 * error.max())[~free].any()
-            ):
-                return True
-        return False
 
     def equations(self, z: Array, alpha: Array, d: Array) -> interior_point.Solve:
         """Return the solver for a Newton step. Here `z` holds only w0."""
@@ -188,6 +173,21 @@ def bordered(M: Array) -> Callable:
         right[:m], right[m] = r, total
         x = np.linalg.solve(whole, right)
         return x[:m].astype(float, copy=False), x[m]
+
+    return solve
+
+
+def iterative(K: Array, rows: np.ndarray, factor: Factor) -> Callable:
+    """Solve them for some `rows` by conjugate gradients, to four digits or give None."""
+    M, nearly = np.empty((len(rows),) * 2, np.float32), factor.preconditioner(rows)
+    for k, row in enumerate(rows):
+        M[k] = K[row].take(rows)
+
+    def solve(r: Array, total: float) -> tuple[Array, float] | None:
+        goal = max(3e-5 * np.ptp(r), FLOOR / 10)
+        return conjugate_gradients(
+            lambda x: M @ x.astype(M.dtype), r, total, goal, 90, nearly
+        )
 
     return solve
 

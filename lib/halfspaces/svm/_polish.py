@@ -55,22 +55,34 @@ def polish(problem: Any, alpha: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return z, alpha
 
 
-def leap(problem: Any, alpha: Array, rounds: int = 12) -> tuple[Array, Array] | None:
-    """Correct every wrong row at once. That is quick, but may fail and return None."""
+def leap(
+    problem: Any, alpha: Array, rounds: int = 12, most: float = np.inf
+) -> tuple[Array, Array] | None:
+    """Correct every wrong row at once. That is quick, but may fail and return None.
+
+    Give up if a round finds more wrong rows than `most`, or twice an earlier round's.
+    """
     alpha, free = alpha.copy(), (alpha > 0) & (alpha < problem.C)
-    fewest = np.inf
     for _ in range(rounds):
         z, goal = _aim(problem, alpha, free)
-        rows = free.nonzero()[0]
-        alpha[rows], out = _bound(problem, alpha, rows, goal)
-        wrong = _violation(problem, z, alpha, free) > 0
-        wrong[rows[out]] = True
-        if not np.isfinite(z).all() or (count := int(wrong.sum())) > 2 * fewest + 3:
+        alpha, wrong = verdict(problem, z, goal, alpha, free)
+        if not np.isfinite(z).all() or (count := int(wrong.sum())) > most:
             break
         if not count:
             return z, alpha
-        free, fewest = free ^ wrong, min(fewest, count)
+        free, most = free ^ wrong, min(most, 2 * count + 3)
     return None
+
+
+def verdict(
+    problem: Any, z: Array, goal: Array, alpha: Array, free: np.ndarray
+) -> tuple[Array, np.ndarray]:
+    """Move the `free` multipliers to `goal`, and mark the rows of the wrong kind."""
+    alpha, rows = alpha.copy(), free.nonzero()[0]
+    alpha[rows], out = _bound(problem, alpha, rows, goal)
+    wrong = _violation(problem, z, alpha, free) > 0
+    wrong[rows[out]] = True
+    return alpha, wrong
 
 
 def _aim(problem: Any, alpha: np.ndarray, free: np.ndarray) -> tuple:
