@@ -125,7 +125,7 @@ def rough(problem: Problem, method: Method, finest: float) -> tuple[Array, Array
     excess = tame.excess(z)
     if not np.isfinite(alpha @ excess):  # the polish can start from nothing
         return np.zeros(len(A)), -problem.target
-    alpha = snapped(alpha, excess, tame.C)
+    alpha = snapped(alpha, 10 * excess, tame.C)  # rows crowd within 0.1 of the margin
     scales_with_C = price > typical or (price < typical and (alpha == tame.C).any())
     return alpha / tame.C * C if scales_with_C else alpha, excess
 

@@ -81,8 +81,10 @@ def path(X: Array, y: Array, C: float) -> Iterator[Iterate]:
 def _path(problem: Problem) -> Iterator[Iterate]:
     target = problem.target
     s = np.minimum(target, 1)
-    mu = problem.C / 2 * s / target  # a pooled last row starts close to alpha = C
-    u, v = np.array([problem.C - mu, mu]), np.array([2 * s, 2 * s + target])
+    # Few rows end at C, unless they were chosen for being near the margin. In that
+    # case the last row pools those that fall short, and starts close to C.
+    mu = (0.8 if target[-1] == 1 else 0.5) * problem.C * s / target
+    u, v = np.array([problem.C - mu, mu]), np.array([s, target])
     z = np.zeros(problem.A.shape[1])
     return follow(partial(normal_equations, problem), z, u, v)
 
