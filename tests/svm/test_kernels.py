@@ -11,7 +11,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from halfspaces import datasets, svm
-from halfspaces.svm import _crowd, _decomposition, _precise
+from halfspaces.svm import _crowd, _decomposition, _gram, _precise
 
 MOONS = make_moons(100, noise=0.3, random_state=0)
 WINE = scale(load_wine().data), load_wine().target == 1
@@ -172,7 +172,7 @@ def test_more_free_rows_than_a_working_set_holds(monkeypatch):
 def test_a_crowd_of_free_rows_needs_no_large_working_set(kernel, memory, monkeypatch):
     monkeypatch.setattr(_decomposition, "MAX_SET", 1_000)
     monkeypatch.setattr(_crowd, "MIN_FREE", 250)
-    monkeypatch.setattr(_crowd, "MAX_BYTES", memory)
+    monkeypatch.setattr(_gram, "MAX_BYTES", memory)
     monkeypatch.delattr(_decomposition, "optimum")
     X, y = datasets.blobs(1_100, 20, distance=2, seed=0)
     K = gaussian(X, 0.2) + 1
@@ -319,10 +319,9 @@ def test_the_advice_of_a_refusal_works(size, C):
     assert_optimal(K, y, advised, svm.kernel_margin(K, y, advised, "precomputed"))
 
 
-@pytest.mark.parametrize("distance, C", [(4, 10), (1, 100)])
-def test_one_rough_set_of_all_rows_is_polished_on_the_few_near_the_margin(
-    distance, C, monkeypatch
-):
+@pytest.fixture
+def sets(monkeypatch):
+    """Record the sizes of the working sets in float32 and of those in float64."""
     rough, exact, part = [], [], _decomposition.part
 
     def spy(gram, y, C, near, scores):
@@ -330,6 +329,20 @@ def test_one_rough_set_of_all_rows_is_polished_on_the_few_near_the_margin(
         return part(gram, y, C, near, scores)
 
     monkeypatch.setattr(_decomposition, "part", spy)
+    return rough, exact
+
+
+def test_a_table_of_nearly_all_free_rows_needs_no_working_set(sets):
+    X, y = datasets.blobs(2_000, 50, 1, seed=0)
+    assert_optimal(gaussian(X, 0.02), y, 100, svm.kernel_margin(X, y, 100, gamma=0.02))
+    assert sets == ([], [])
+
+
+@pytest.mark.parametrize("distance, C", [(4, 10), (3, 100)])
+def test_one_rough_set_of_all_rows_is_polished_on_the_few_near_the_margin(
+    distance, C, sets
+):
+    rough, exact = sets
     X, y = datasets.blobs(2_000, 50, distance, seed=0)
     assert_optimal(gaussian(X, 0.02), y, C, svm.kernel_margin(X, y, C, gamma=0.02))
     assert rough == [2_000] and max(exact) < 2_000

@@ -10,6 +10,7 @@ from halfspaces import datasets, svm
 from halfspaces.svm import (
     _dual,
     _kernel_fit,
+    _linalg,
     _linear_fit,
     _pivots,
     _polish,
@@ -131,3 +132,39 @@ def test_a_kernel_fit_uses_the_solver_that_it_names(solver, monkeypatch):
         monkeypatch.delattr(_dual.Dual, "equations")
     fit = svm.kernel_margin(X, y, gamma=0.3, solver=solver)
     assert fit.solver == solver and fit.duality_gap < 1e-10 * fit.objective
+
+
+def test_a_move_takes_the_known_rows_from_their_matrix():
+    asked = []
+
+    def kernel(A, B):
+        asked.append(len(A))
+        return rbf(A, B, 0.3)
+
+    gram, rng = Gram(kernel, X, 0.3), np.random.default_rng(0)
+    scores, near = _scores.Scores(gram, _scores.Coarse.of(gram)), np.arange(200) % 4 < 1
+    scores.move(b := rng.normal(size=200))
+    scores.sharpen(near | (np.arange(200) < 100))
+    asked.clear()
+    scores.move(b := b + near * rng.normal(size=200), (near, K[near][:, near]))
+    assert sum(asked) == 75
+    assert (abs(scores.values - K @ b) <= scores.doubt + 1e-13).all()
+    assert scores.doubt[scores.sharp].max() < 1e-11
+
+
+@pytest.mark.parametrize("m", [1, 64, 65, 800, 901])
+def test_cholesky_solves_from_the_upper_triangle_alone(m):
+    points = np.random.default_rng(0).normal(size=(m, 3))
+    M = rbf(points, points, 0.3) + 1e-9 * np.eye(m)
+    right = M @ points[:, 0]
+    x = _linalg.cholesky_solver(np.triu(M) + np.tril(np.full((m, m), 7.0), -1))(right)
+    assert abs(M @ x - right).max() < 1e-9
+    with pytest.raises(np.linalg.LinAlgError):
+        _linalg.cholesky_solver(M - np.diag(np.arange(m) == m - 1) * 2)
+
+
+def test_a_leap_gives_up_at_once_beyond_the_most_wrong_rows():
+    ticks = []
+    dual = _dual.Dual(K, y, C, np.ones(200), tick=lambda: ticks.append(1))
+    assert _polish.leap(dual, C / 2, most=10) is None
+    assert len(ticks) == 1

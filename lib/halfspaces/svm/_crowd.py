@@ -4,13 +4,13 @@ So many are free only when the Gram matrix is far from singular, as at a large g
 Conjugate gradients then need few products with it, and rough ones will do.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from halfspaces.geometry import Array
 from halfspaces.svm._dual import Dual
-from halfspaces.svm._gram import TILE, tiles
+from halfspaces.svm._gram import Tiled
 from halfspaces.svm._linalg import conjugate_gradients
 from halfspaces.svm._polish import leap
 from halfspaces.svm._problem import imbalance
@@ -18,33 +18,6 @@ from halfspaces.svm._scores import Scores
 
 MIN_FREE = 2_500
 MAX_STEPS = 200
-MAX_BYTES = 8 * 10**8
-
-
-@dataclass
-class Tiled:
-    """The rough Gram matrix of some `rows`. It keeps as many tiles as fit in memory."""
-
-    scores: Scores
-    rows: np.ndarray
-    kept: list[np.ndarray] = field(default_factory=list)
-
-    def __matmul__(self, b: Array) -> Array:
-        rows, result = self.rows, self.scores.gram.ridge * b
-        parts = list(tiles(len(rows), 2 * TILE))
-        pairs = [(part, cut) for k, part in enumerate(parts) for cut in parts[: k + 1]]
-        for k, (part, cut) in enumerate(pairs):
-            if k < len(self.kept):
-                tile = self.kept[k]
-            else:
-                tile = self.scores.rough.block(rows[part], rows[cut])
-                if k * tile.itemsize * (2 * TILE) ** 2 < MAX_BYTES:
-                    self.kept.append(tile)
-            result[part] += tile @ b[cut].astype(tile.dtype)
-            if cut is not part:
-                result[cut] += b[part].astype(tile.dtype) @ tile
-        self.scores.gram.tick()
-        return result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,8 +54,11 @@ def improve(scores: Scores, y: Array, C: Array, wrong: Array) -> Array | None:
     """Return an alpha whose scores are several digits better, or None."""
     alpha, worst = abs(scores.b), wrong.max()
     near = wrong > -worst
+    K = Tiled(
+        scores.rough.block, near.nonzero()[0], scores.gram.ridge, scores.gram.tick
+    )
     crowd = Crowd(
-        Tiled(scores, near.nonzero()[0]),  # type: ignore[arg-type]
+        K,  # type: ignore[arg-type]
         y[near],
         C[near],
         1 - (y * scores.values)[near],

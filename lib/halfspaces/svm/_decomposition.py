@@ -73,8 +73,8 @@ def solve(gram: Gram, y: Array, C: Array, guess: Guess, whole: bool) -> tuple:
         scores.sharpen(near)
         dual = part(gram, y, C, near, scores)
         alpha[near] = optimum(dual, guess, alpha[near] if warm else None)
+        scores.move(y * alpha, (near, dual.K))
         del dual  # its matrix may be half of our memory
-        scores.move(y * alpha)
     scores.sharpen((alpha > 0) | worst(wrong, rises, 2))  # for the slacks and w0
     return alpha, scores.values, scores.doubt
 
@@ -106,7 +106,8 @@ def sketch(
     # Large multipliers would magnify the rounding of float32.
     modest = min(C.max(), 30 * alpha.max()) * m**0.5 < 2e4
     rough = (modest and Coarse.of(gram)) or gram
-    if whole and (gram.dear or rough is gram):
+    # If nearly all rows are free, the polish needs nearly the whole matrix anyway.
+    if whole and (gram.dear or rough is gram or (share > 0.9 and m < 4_000)):
         return None
 
     scores, crowded = Scores(gram, rough), True
@@ -143,9 +144,9 @@ def part(
 ) -> Dual:
     """Return the program of the rows `near`, with the other multipliers fixed."""
     K, b = gram.dense(near), scores.b
-    outside = scores.values[near] - K @ b[near]
-    net = imbalance(y[~near], abs(b[~near]))
-    target = 1 - y[near] * outside if b[~near].any() else np.ones(len(K))
+    target, net = np.ones(len(K)), imbalance(y[~near], abs(b[~near]))
+    if b[~near].any():
+        target -= y[near] * (scores.values[near] - K @ b[near])
     noise = 1e-5 if isinstance(gram, Coarse) else 0
     return Dual(K, y[near], C[near], target, net, scores.gram.tick, noise)
 

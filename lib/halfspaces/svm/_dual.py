@@ -9,6 +9,7 @@ import numpy as np
 from halfspaces.geometry import ROUNDOFF, Array
 from halfspaces.svm import interior_point
 from halfspaces.svm._factor import Factor
+from halfspaces.svm._gram import Tiled, look_up
 from halfspaces.svm._linalg import BLOCK, cholesky_solver, conjugate_gradients
 from halfspaces.svm._polish import snapped, verdict
 from halfspaces.svm._problem import imbalance
@@ -51,7 +52,8 @@ class Dual:
         """How far apart the scores get with alpha at its limits, up to 1."""
         totals = np.bincount(self.y > 0, self.C, minlength=2)
         alpha = self.C * totals.min() / totals[(self.y > 0) * 1]
-        return min(1, float(np.ptp(self.K @ (self.y * alpha)))) or 1.0
+        sample = self.K[:: 1 + len(alpha) // 1_000]
+        return min(1, float(np.ptp(sample @ (self.y * alpha)))) or 1.0
 
     def point(self, alpha: Array) -> Array:
         """Return the z that the multipliers give, with w0 = 0."""
@@ -97,7 +99,7 @@ class Dual:
             if max(abs(shortfall).max(), abs(total) * self.scale) < 1e-14:
                 break
             try:
-                direct = direct or balanced(self.K[np.ix_(rows, rows)], damping)
+                direct = direct or balanced(look_up(self.K, rows, rows), damping)
                 z[moving] += np.append(*direct(shortfall, total))
             except np.linalg.LinAlgError:
                 return z * np.nan, alpha[rows]
@@ -178,16 +180,16 @@ def bordered(M: Array) -> Callable:
 
 
 def iterative(K: Array, rows: np.ndarray, factor: Factor) -> Callable:
-    """Solve them for some `rows` by conjugate gradients, to four digits or give None."""
-    M, nearly = np.empty((len(rows),) * 2, np.float32), factor.preconditioner(rows)
-    for k, row in enumerate(rows):
-        M[k] = K[row].take(rows)
+    """Return the like of `balanced` for some `rows`, by conjugate gradients.
+
+    It gets four digits right, or returns None.
+    """
+    M = Tiled(lambda *block: look_up(K, *block).astype(np.float32), rows)
+    nearly = factor.preconditioner(rows)
 
     def solve(r: Array, total: float) -> tuple[Array, float] | None:
         goal = max(3e-5 * np.ptp(r), FLOOR / 10)
-        return conjugate_gradients(
-            lambda x: M @ x.astype(M.dtype), r, total, goal, 90, nearly
-        )
+        return conjugate_gradients(M.__matmul__, r, total, goal, 90, nearly)
 
     return solve
 

@@ -59,12 +59,13 @@ class Factor:
     def preconditioner(self, rows: np.ndarray) -> Solver:
         """Invert the factor's matrix of some `rows`, with `left` on its diagonal."""
         weight = (self.left[rows] + 0.1 * self.left.mean()) ** -0.5
-        G = self.features[1:].take(rows, axis=1)
+        G = self.features[1:].take(rows, axis=1).astype(np.float32)
         G *= weight
         inverse = cholesky_solver(G @ G.T + np.eye(len(G)))
 
         def solve(r: Array) -> Array:
             r = weight * r
-            return weight * (r - inverse(G @ r) @ G)
+            z = inverse((G @ r.astype(G.dtype)).astype(float))
+            return weight * (r - z.astype(G.dtype) @ G)
 
         return solve

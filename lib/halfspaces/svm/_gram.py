@@ -1,7 +1,7 @@
 """Kernel values: computed without losing digits, checked, and a tile at a time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
 from math import factorial, prod
@@ -14,6 +14,7 @@ Kernel = Callable[[Array, Array], Array]
 
 TILE = 256
 CHECKED_ROWS = 2_000
+MAX_BYTES = 8 * 10**8
 
 
 def exponents(A: Array, B: Array, gamma: float) -> Array:
@@ -174,6 +175,37 @@ class Gram:
                 result[:, part] += products(self.kernel(P[part], vectors), weights)
             result[1] += ROUNDOFF * abs(result[0])
             self.tick()
+        return result
+
+
+@dataclass
+class Tiled:
+    """A symmetric matrix of some `rows`, plus a `ridge`, that can multiply a vector.
+
+    It gets half of its tiles from `block`, and keeps as many as fit in memory.
+    """
+
+    block: Kernel
+    rows: np.ndarray
+    ridge: float = 0.0
+    tick: Callable[[], object] = lambda: None
+    kept: list[np.ndarray] = field(default_factory=list)
+
+    def __matmul__(self, b: Array) -> Array:
+        rows, result = self.rows, self.ridge * b
+        parts = list(tiles(len(rows), 2 * TILE))
+        pairs = [(part, cut) for k, part in enumerate(parts) for cut in parts[: k + 1]]
+        for k, (part, cut) in enumerate(pairs):
+            if k < len(self.kept):
+                tile = self.kept[k]
+            else:
+                tile = self.block(rows[part], rows[cut])
+                if k * tile.itemsize * (2 * TILE) ** 2 < MAX_BYTES:
+                    self.kept.append(tile)
+            result[part] += tile @ b[cut].astype(tile.dtype)
+            if cut is not part:
+                result[cut] += b[part].astype(tile.dtype) @ tile
+        self.tick()
         return result
 
 

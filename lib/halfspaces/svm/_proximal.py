@@ -91,7 +91,7 @@ class Smoothed:
             before, goal = np.where(free, self.wish, goal), self.bounded(self.wish)
             free, moved = self.free, np.count_nonzero(goal != before)
             if last:
-                done = abs(goal - self.b).max() <= 1e-14 * abs(goal).max()
+                done = bool(abs(goal - self.b).max() <= 1e-14 * abs(goal).max())
             else:
                 done = length > 0.9 and moved <= 1 + 0.3 * free.sum()
             if bold and done:

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from halfspaces.geometry import Array
-from halfspaces.svm._gram import TILE, Gram, tiles
+from halfspaces.svm._gram import TILE, Gram, products, tiles
 
 ROUNDOFF_32 = 2.0**-24
 
@@ -79,8 +79,12 @@ class Scores:
         self.b, self.sharp, self.travelled = np.zeros(m), np.zeros(m, bool), 0.0
         self.values, self.doubt = self.both = np.zeros((2, m))
 
-    def move(self, b: Array) -> None:
-        """Follow a change of b. The rows that are sharp stay so."""
+    def move(self, b: Array, known: tuple[np.ndarray, Array] | None = None) -> None:
+        """Follow a change of b. The rows that are sharp stay so.
+
+        `known` may mark some sharp rows, among them all that change, and hold their
+        Gram matrix, which is then not computed again.
+        """
         change, self.b = b - self.b, b
         sharp, blunt = self.sharp.nonzero()[0], (~self.sharp).nonzero()[0]
         self.both[:, blunt] += self.rough.estimate(change, blunt)
@@ -89,8 +93,12 @@ class Scores:
         self.travelled += abs(change).sum()
         if self.travelled > 2 * abs(b).sum():  # old errors would outweigh the new
             self.both[:, sharp], self.travelled = self.gram.times(b, sharp), 0.0
-        else:
-            self.both[:, sharp] += self.gram.times(change, sharp)
+            return
+        if known:
+            near, K = known
+            self.both[:, near] += products(K, change[near])
+            sharp = sharp[~near[sharp]]
+        self.both[:, sharp] += self.gram.times(change, sharp)
 
     def sharpen(self, wanted: np.ndarray) -> bool:
         """Score the `wanted` rows in full, and tell whether any was not so already."""
