@@ -26,6 +26,24 @@ def seconds(job: Callable[[], object], patience: float = 1.0) -> float:
     return median(times)
 
 
+def in_turns(
+    ours: Callable[[], object], peer: Callable[[], object]
+) -> tuple[float, float]:
+    """Time two jobs in turns, so that a drift in the machine's speed slows both alike.
+
+    Return the times of the turn with the median ratio. There are up to nine turns, and
+    at least three unless one takes over five seconds.
+    """
+    turns: list[tuple[float, float]] = []
+    start = time.perf_counter()
+    for least in 1, 3, 5, 7, 9:
+        while len(turns) < least:
+            turns.append((seconds(ours, 0.03), seconds(peer, 0.03)))
+        if time.perf_counter() - start > (5 if least == 1 else 1):
+            break
+    return sorted(turns, key=lambda times: times[0] / times[1])[len(turns) // 2]
+
+
 def duration(elapsed: float) -> str:
     """Write a time in seconds with three digits and a fitting unit."""
     for scale, unit in ((1, "s"), (1e-3, "ms")):

@@ -17,13 +17,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC, LinearSVC
 
-from benchmarks.measure import Row, duration, race, seconds
+from benchmarks.measure import Row, duration, in_turns, race, seconds
 from halfspaces import datasets, svm
 from halfspaces.geometry import Array
 
 Halfspace = tuple[Array, float]
 
-PATIENCE = 0.4  # seconds to spend on repeating one timing
 SVC_STEPS = 20_000_000  # on unscaled data SVC can otherwise run for many minutes
 
 
@@ -66,17 +65,17 @@ def against(
     targets: dict[str, str],
 ) -> Iterator[Row]:
     """Race `ours` against each peer named in `targets`."""
-    fit, elapsed = ours(X, y), seconds(lambda: ours(X, y), PATIENCE)
+    fit = ours(X, y)
     for name, target in targets.items():
         answers: list[Halfspace] = []
-        peer = seconds(lambda: answers.append(PEERS[name](X, y)), PATIENCE)  # noqa: B023
+        times = in_turns(partial(ours, X, y), lambda: answers.append(PEERS[name](X, y)))  # noqa: B023
         w, w0 = answers[0]
         objective = w @ w / 2 + np.maximum(0, 1 - y * (X @ w + w0)).sum()
         above = objective / fit.objective - 1
         if above < -1e-9 and name != "hard cvxpy":
             raise AssertionError(f"{name} beat the certified optimum on {case}.")
         label = f"{case}, {len(X):,}×{X.shape[1]:,}, against {name} ({above:+.0e})"
-        yield race(label, elapsed, peer, target)
+        yield race(label, *times, target)
 
 
 def linear() -> Iterator[Row]:
@@ -134,15 +133,16 @@ def rbf_race(
 ) -> Row:
     """Race `kernel_margin` against SVC, with the RBF kernel and gamma = 1/n."""
     fits, peer = [], SVC(C=C, gamma="auto", tol=tol)
-    ours = seconds(
-        lambda: fits.append(svm.kernel_margin(X, y, C, gamma="auto")), PATIENCE
+    times = in_turns(
+        lambda: fits.append(svm.kernel_margin(X, y, C, gamma="auto")),
+        partial(peer.fit, X, y),
     )
-    theirs, some = seconds(partial(peer.fit, X, y), PATIENCE), X[:200]
+    some = X[:200]
     error = abs(fits[0].decision_function(some) - peer.decision_function(some)).max()
     label = (
         f"{case}, {len(X):,}×{X.shape[1]:,}, against SVC (scores within {error:.0e})"
     )
-    return race(label, ours, theirs, target)
+    return race(label, *times, target)
 
 
 def assorted(seed: int) -> float:
@@ -161,8 +161,11 @@ def assorted(seed: int) -> float:
         ),
     ][seed % 5]()
     X, C = scale(X), rng.choice([0.1, 1, 10, 100])
-    peer = seconds(partial(SVC(C=C, gamma="auto").fit, X, y), 0.1)
-    return peer / seconds(partial(svm.kernel_margin, X, y, C, gamma="auto"), 0.1)
+    ours, peer = in_turns(
+        partial(svm.kernel_margin, X, y, C, gamma="auto"),
+        partial(SVC(C=C, gamma="auto").fit, X, y),
+    )
+    return peer / ours
 
 
 def kernels() -> Iterator[Row]:
@@ -213,10 +216,7 @@ def prediction() -> Iterator[Row]:
     for name, model, rival in pairs:
         for k in 1, 10_000:
             new = datasets.blobs(k, 20, seed=7)[0]
-            times = (
-                seconds(partial(model.predict, new), PATIENCE),
-                seconds(partial(rival.predict, new), PATIENCE),
-            )
+            times = in_turns(partial(model.predict, new), partial(rival.predict, new))
             yield race(
                 f"{name}.predict, {k:,}×20, against {type(rival).__name__}", *times
             )
