@@ -1,11 +1,12 @@
 import re
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
-from sklearn.datasets import load_iris, load_wine, make_moons
+from sklearn.datasets import load_breast_cancer, load_iris, load_wine, make_moons
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
@@ -317,6 +318,44 @@ def test_the_advice_of_a_refusal_works(size, C):
         svm.kernel_margin(K, y, C, "precomputed")
     advised = float(re.search(r"Use C=(\S+)", str(caught.value))[1])
     assert_optimal(K, y, advised, svm.kernel_margin(K, y, advised, "precomputed"))
+
+
+def rounded_kernels():
+    X, y = load_breast_cancer(return_X_y=True)
+    yield (Z := X.astype("f4")) @ Z.T, y, 1
+    X, y = datasets.blobs(700, 2, 2, seed=0)
+    yield (Z := X.astype("f4")) @ Z.T, y, np.inf
+    yield rbf_kernel(Z), y, 1e7
+    yield (X @ X.T).round(9), y, np.inf
+
+
+@pytest.mark.parametrize("K, y, C", list(rounded_kernels()))
+@pytest.mark.parametrize("weight", [1, 300])
+def test_a_rounded_kernel_cannot_hide_slack_in_its_ridge(K, y, C, weight):
+    fit = partial(svm.kernel_margin, K, y, kernel="precomputed", sample_weight=weight)
+    with pytest.raises(svm.CertificationError, match="rounded too coarsely") as caught:
+        fit(C)
+    advised = fit(float(re.search(r"Use C=(\S+)", str(caught.value))[1]))
+    signed = np.where(y > 0, 1, -1) * advised.decision_function(K)
+    assert_allclose(advised.slack, np.maximum(0, 1 - signed), atol=0.0101)
+
+
+def test_a_float32_kernel_can_have_a_hard_margin():
+    X, y = datasets.blobs(700, 2, 10, seed=0)
+    K = rbf_kernel(X.astype("f4"))
+    fit = svm.kernel_margin(K, y, np.inf, "precomputed")
+    assert (y * fit.decision_function(K)).min() == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("size", [1e-45, 1e-22, 1e22])
+@pytest.mark.parametrize("m", [100, 800])
+def test_the_size_of_a_kernel_only_changes_the_unit_of_C(size, m):
+    X, y = datasets.blobs(m, 10, 2, seed=0)
+    K = rbf_kernel(X, gamma=0.1)
+    fit = svm.kernel_margin(size * K, y, 1 / size, "precomputed")
+    assert_allclose(
+        size * fit.alpha, svm.kernel_margin(X, y, 1, gamma=0.1).alpha, atol=1e-5
+    )
 
 
 @pytest.fixture

@@ -25,6 +25,7 @@ from halfspaces.svm.result import CertificationError, KernelFit, NotSeparableErr
 
 MAX_ROWS = 50_000
 MAX_ROWS_IN_CVXPY = 2_000
+MAX_SHIFT = 0.01  # of a score, by the ridge that makes up for a rounded kernel
 SMALL = 250  # rows that "auto" solves with NumPy alone
 
 
@@ -80,18 +81,13 @@ def fit_kernel(
         alpha, scores, doubt = _decomposition.solve(
             gram, y[rows], tame, guess, whole=solver == "cvxpy"
         )
-    largest = sizes.max()
+    # An RBF kernel's points have length 1, even if it was computed less 1.
+    largest = 1 if gram.gamma else sizes.max() + gram.ridge
     gap, objective, lift, w0 = certify(y[rows], merged, alpha, scores, doubt, largest)
+    coarse = gram.ridge * alpha.max() > MAX_SHIFT
+    if coarse or not gap <= OBJECTIVE_TOLERANCE * objective:
+        raise refusal(C, np.bincount(place, data.weight), gram, coarse)
     alpha, scores = (alpha / merged)[place] * prices, scores[place]
-    if not gap <= OBJECTIVE_TOLERANCE * objective:
-        safe = 10 ** np.floor(np.log10(1e7 / (data.weight.sum() * largest)))
-        safe = min(safe, 10 ** np.floor(np.log10(C)) / 10)
-        advice = f"Use C={safe:g} or less" if safe >= 1 / LARGEST else "Rescale X"
-        cause = "The margin is 0 or too thin" if hard else f"C={C:g} is too large"
-        raise CertificationError(
-            f"No answer could be proved right in float64. {cause} beside kernel values "
-            f"up to {largest:.1e}. {advice}."
-        )
     b, support = lift * alpha * y, alpha > 0
     if kernel:
         vectors = data.X[support]
@@ -118,6 +114,25 @@ def fit_kernel(
     )
 
 
+def refusal(C: float, weight: Array, gram: Gram, coarse: bool) -> CertificationError:
+    """Name the cause of a failed fit, and a C that will do."""
+    largest = gram.sizes.max()
+    safe = min(1e7 / (weight.sum() * largest), MAX_SHIFT / (weight.max() * gram.ridge))
+    safe = 10 ** np.floor(np.log10(min(safe, C / 10, LARGEST)))
+    advice = f"Use C={safe:g} or less" if safe >= 1 / LARGEST else "Rescale X"
+    if coarse:
+        return CertificationError(
+            f"The kernel's values were rounded too coarsely for C={C:g}, so the answer "
+            f"would depend on their errors. {advice}, or compute the kernel in float64 "
+            "and keep all its digits."
+        )
+    cause = "The margin is 0 or too thin" if np.inf == C else f"C={C:g} is too large"
+    return CertificationError(
+        f"No answer could be proved right in float64. {cause} beside kernel values "
+        f"up to {largest:.1e}. {advice}."
+    )
+
+
 def certify(
     y: Array, C: Array, alpha: Array, scores: Array, doubt: Array, largest: float
 ) -> tuple[float, float, float, float]:
@@ -135,7 +150,7 @@ def certify(
         gap = complementarity(alpha, C, excess, lift * doubt)
         gap += (lift - 1) ** 2 * (length + alpha @ doubt) / 2
         # If y @ alpha is not quite 0, the dual is off by that times the error of w0.
-        w0_error = abs(w0) + 1 + np.sqrt(2 * objective * max(largest, 1))
+        w0_error = abs(w0) + 1 + np.sqrt(2 * objective * largest)
         gap += abs(imbalance(y, alpha)) * w0_error
         feasible = ((alpha >= 0) & (alpha <= C)).all() and objective < np.inf
         return float(gap if feasible else np.nan), float(objective), lift, lift * w0
