@@ -18,7 +18,7 @@ from halfspaces.svm import (
     _wide,
     _working_set,
 )
-from halfspaces.svm._gram import Gram
+from halfspaces.svm._gram import Gram, Tiled
 from halfspaces.svm._libsvm import by_libsvm
 from halfspaces.svm._problem import Problem
 from halfspaces.svm.kernels import dual_program, rbf
@@ -168,3 +168,16 @@ def test_a_leap_gives_up_at_once_beyond_the_most_wrong_rows():
     dual = _dual.Dual(K, y, C, np.ones(200), tick=lambda: ticks.append(1))
     assert _polish.leap(dual, C / 2, most=10) is None
     assert len(ticks) == 1
+
+
+@pytest.mark.parametrize("share", [0.3, 0.9])
+def test_tiles_multiply_the_chosen_rows_and_keep_one_matrix_at_a_time(share):
+    rng = np.random.default_rng(0)
+    points, chosen = rng.normal(size=(1_300, 3)), rng.random(1_200) < share
+    rows, b = np.arange(100, 1_300), rng.normal(size=1_200)
+    tiled = Tiled(Gram(partial(rbf, gamma=0.3), points).block, rows, ridge=0.5)
+    M = rbf(points[rows], points[rows], 0.3) + 0.5 * np.eye(1_200)
+    assert abs(tiled @ b - M @ b).max() < 1e-11
+    product = tiled.within(chosen)(b[chosen])
+    assert abs(product - M[chosen][:, chosen] @ b[chosen]).max() < 1e-11
+    assert bool(tiled.kept) == (share > 0.7)

@@ -36,14 +36,9 @@ class Crowd(Dual):
 
     def on_margin(self, alpha: Array, free: np.ndarray) -> tuple[Array, Array]:
         """Return z and the `free` multipliers that put their rows on the margin."""
-
-        def times(x: Array) -> Array:
-            b = np.zeros(len(free))
-            b[free] = x
-            return (self.K @ b)[free]
-
         z = self.point(alpha)
         shortfall, total = -(self.y * self.excess(z))[free], -self.surplus(alpha)
+        times = self.K.within(free)  # type: ignore[attr-defined]
         found = conjugate_gradients(times, shortfall, total, self.tolerance, MAX_STEPS)
         change, z[-1] = found or (0, np.nan)
         z[:-1][free] += change

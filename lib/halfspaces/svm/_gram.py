@@ -208,6 +208,19 @@ class Tiled:
         self.tick()
         return result
 
+    def within(self, chosen: np.ndarray) -> Callable[[Array], Array]:
+        """Return the product with the matrix of the `chosen` rows alone."""
+        if chosen.mean() < 0.7:  # new tiles repay their cost, and take our memory
+            self.kept.clear()
+            return replace(self, rows=self.rows[chosen], kept=[]).__matmul__
+
+        def times(x: Array) -> Array:
+            b = np.zeros(len(chosen))
+            b[chosen] = x
+            return (self @ b)[chosen]
+
+        return times
+
 
 def verified(gram: Gram) -> Gram:
     """Check that a caller's kernel is one, on at most `CHECKED_ROWS` of the points.
