@@ -12,7 +12,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from halfspaces import datasets, svm
-from halfspaces.svm import _crowd, _decomposition, _gram, _precise
+from halfspaces.svm import _crowd, _decomposition, _precise, _tiled
 
 MOONS = make_moons(100, noise=0.3, random_state=0)
 WINE = scale(load_wine().data), load_wine().target == 1
@@ -173,7 +173,7 @@ def test_more_free_rows_than_a_working_set_holds(monkeypatch):
 def test_a_crowd_of_free_rows_needs_no_large_working_set(kernel, memory, monkeypatch):
     monkeypatch.setattr(_decomposition, "MAX_SET", 1_000)
     monkeypatch.setattr(_crowd, "MIN_FREE", 250)
-    monkeypatch.setattr(_gram, "MAX_BYTES", memory)
+    monkeypatch.setattr(_tiled, "MAX_BYTES", memory)
     monkeypatch.delattr(_decomposition, "optimum")
     X, y = datasets.blobs(1_100, 20, distance=2, seed=0)
     K = gaussian(X, 0.2) + 1

@@ -18,9 +18,10 @@ from halfspaces.svm import (
     _wide,
     _working_set,
 )
-from halfspaces.svm._gram import Gram, Tiled
+from halfspaces.svm._gram import Gram
 from halfspaces.svm._libsvm import by_libsvm
 from halfspaces.svm._problem import Problem
+from halfspaces.svm._tiled import Tiled
 from halfspaces.svm.kernels import dual_program, rbf
 from halfspaces.svm.linear import primal_program
 from tests.svm.test_linear import assert_near
@@ -171,7 +172,7 @@ def test_a_leap_gives_up_at_once_beyond_the_most_wrong_rows():
 
 
 @pytest.mark.parametrize("share", [0.3, 0.9])
-def test_tiles_multiply_the_chosen_rows_and_keep_one_matrix_at_a_time(share):
+def test_tiles_multiply_the_chosen_rows(share):
     rng = np.random.default_rng(0)
     points, chosen = rng.normal(size=(1_300, 3)), rng.random(1_200) < share
     rows, b = np.arange(100, 1_300), rng.normal(size=1_200)
@@ -180,4 +181,3 @@ def test_tiles_multiply_the_chosen_rows_and_keep_one_matrix_at_a_time(share):
     assert abs(tiled @ b - M @ b).max() < 1e-11
     product = tiled.within(chosen)(b[chosen])
     assert abs(product - M[chosen][:, chosen] @ b[chosen]).max() < 1e-11
-    assert bool(tiled.kept) == (share > 0.7)

@@ -10,11 +10,11 @@ import numpy as np
 
 from halfspaces.geometry import Array
 from halfspaces.svm._dual import Dual
-from halfspaces.svm._gram import Tiled
 from halfspaces.svm._linalg import conjugate_gradients
 from halfspaces.svm._polish import leap
 from halfspaces.svm._problem import imbalance
 from halfspaces.svm._scores import Scores
+from halfspaces.svm._tiled import Tiled
 
 MIN_FREE = 2_500
 MAX_STEPS = 200
@@ -24,6 +24,7 @@ MAX_STEPS = 200
 class Crowd(Dual):
     """A `Dual` whose targets hold the scores at b = `start`, so K sees only changes."""
 
+    K: Tiled  # type: ignore[assignment]
     start: Array
 
     def excess(self, z: Array) -> Array:
@@ -38,7 +39,7 @@ class Crowd(Dual):
         """Return z and the `free` multipliers that put their rows on the margin."""
         z = self.point(alpha)
         shortfall, total = -(self.y * self.excess(z))[free], -self.surplus(alpha)
-        times = self.K.within(free)  # type: ignore[attr-defined]
+        times = self.K.within(free)
         found = conjugate_gradients(times, shortfall, total, self.tolerance, MAX_STEPS)
         change, z[-1] = found or (0, np.nan)
         z[:-1][free] += change
@@ -47,17 +48,14 @@ class Crowd(Dual):
 
 def improve(scores: Scores, y: Array, C: Array, wrong: Array) -> Array | None:
     """Return an alpha whose scores are several digits better, or None."""
-    alpha, worst = abs(scores.b), wrong.max()
+    gram, alpha, worst = scores.gram, abs(scores.b), wrong.max()
     near = wrong > -worst
-    K = Tiled(
-        scores.rough.block, near.nonzero()[0], scores.gram.ridge, scores.gram.tick
-    )
     crowd = Crowd(
-        K,  # type: ignore[arg-type]
-        y[near],
-        C[near],
-        1 - (y * scores.values)[near],
-        imbalance(y[~near], alpha[~near]),
+        K=Tiled(scores.rough.block, near.nonzero()[0], gram.ridge, gram.tick),
+        y=y[near],
+        C=C[near],
+        target=1 - (y * scores.values)[near],
+        net=imbalance(y[~near], alpha[~near]),
         tolerance=1e-5 * worst,
         start=scores.b[near],
     )

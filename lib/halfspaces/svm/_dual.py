@@ -9,10 +9,11 @@ import numpy as np
 from halfspaces.geometry import ROUNDOFF, Array
 from halfspaces.svm import interior_point
 from halfspaces.svm._factor import Factor
-from halfspaces.svm._gram import Tiled, look_up
+from halfspaces.svm._gram import look_up
 from halfspaces.svm._linalg import BLOCK, cholesky_solver, conjugate_gradients
 from halfspaces.svm._polish import snapped, verdict
 from halfspaces.svm._problem import imbalance
+from halfspaces.svm._tiled import Tiled
 
 FLOOR = 1e-12  # a row that is wrong by less than this is left alone
 MANY_FREE = 900  # with more, conjugate gradients may beat a factorisation

@@ -1,7 +1,7 @@
 """Kernel values: computed without losing digits, checked, and a tile at a time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
 from math import factorial, prod
@@ -14,7 +14,6 @@ Kernel = Callable[[Array, Array], Array]
 
 TILE = 256
 CHECKED_ROWS = 2_000
-MAX_BYTES = 8 * 10**8
 
 
 def exponents(A: Array, B: Array, gamma: float) -> Array:
@@ -176,50 +175,6 @@ class Gram:
             result[1] += ROUNDOFF * abs(result[0])
             self.tick()
         return result
-
-
-@dataclass
-class Tiled:
-    """A symmetric matrix of some `rows`, plus a `ridge`, that can multiply a vector.
-
-    It gets half of its tiles from `block`, and keeps as many as fit in memory.
-    """
-
-    block: Kernel
-    rows: np.ndarray
-    ridge: float = 0.0
-    tick: Callable[[], object] = lambda: None
-    kept: list[np.ndarray] = field(default_factory=list)
-
-    def __matmul__(self, b: Array) -> Array:
-        rows, result = self.rows, self.ridge * b
-        parts = list(tiles(len(rows), 2 * TILE))
-        pairs = [(part, cut) for k, part in enumerate(parts) for cut in parts[: k + 1]]
-        for k, (part, cut) in enumerate(pairs):
-            if k < len(self.kept):
-                tile = self.kept[k]
-            else:
-                tile = self.block(rows[part], rows[cut])
-                if k * tile.itemsize * (2 * TILE) ** 2 < MAX_BYTES:
-                    self.kept.append(tile)
-            result[part] += tile @ b[cut].astype(tile.dtype)
-            if cut is not part:
-                result[cut] += b[part].astype(tile.dtype) @ tile
-        self.tick()
-        return result
-
-    def within(self, chosen: np.ndarray) -> Callable[[Array], Array]:
-        """Return the product with the matrix of the `chosen` rows alone."""
-        if chosen.mean() < 0.7:  # new tiles repay their cost, and take our memory
-            self.kept.clear()
-            return replace(self, rows=self.rows[chosen], kept=[]).__matmul__
-
-        def times(x: Array) -> Array:
-            b = np.zeros(len(chosen))
-            b[chosen] = x
-            return (self @ b)[chosen]
-
-        return times
 
 
 def verified(gram: Gram) -> Gram:

@@ -44,10 +44,8 @@ class Thin:
         for cut in tiles(known, 96):
             self.hessian[cut, cut.start :] += signed[cut] @ B[cut.start :].T
         if known < len(A):
-            self.hessian, B = (
-                np.pad(self.hessian, (0, len(A) - known)),
-                A.compress(free, 1),
-            )
+            B = A.compress(free, axis=1)
+            self.hessian = np.pad(self.hessian, (0, len(A) - known))
             self.hessian[:, known:] = B @ B[known:].T
         self.free = free
         return self.hessian
