@@ -38,7 +38,7 @@ class Crowd(Dual):
     def on_margin(self, alpha: Array, free: np.ndarray) -> tuple[Array, Array]:
         """Return z and the `free` multipliers that put their rows on the margin."""
         z = self.point(alpha)
-        shortfall, total = -(self.y * self.excess(z))[free], -self.surplus(alpha)
+        shortfall, total = self.shortfall(z, free)
         times = self.K.within(free)
         found = conjugate_gradients(times, shortfall, total, self.tolerance, MAX_STEPS)
         change, z[-1] = found or (0, np.nan)

@@ -64,14 +64,13 @@ class Smoothed:
         """
         if self.stages == MAX_STAGES:
             raise NoAnswer
-        self.descend(solve, self.ridge, news, last)
+        self.descend(solve, news, last)
         self.ridge, self.stages = self.ridge / 4, self.stages + 1
         self.tick()
 
-    def descend(
-        self, solve: Solve, ridge: float, news: Array | float, last: bool
-    ) -> None:
+    def descend(self, solve: Solve, news: Array | float, last: bool) -> None:
         """Take the Newton steps of one stage."""
+        ridge = self.ridge
         centre, free, bold = self.bounded(self.wish), self.free, True
         self.wish = np.where(free, self.wish, centre + self.residual / ridge)
         self.residual, goal = self.residual - news, centre
