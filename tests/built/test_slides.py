@@ -11,6 +11,13 @@ from tools.slides import MEASURE, ON_SCREEN, lecturing
 pytestmark = pytest.mark.built
 
 TALLER = "([thing, height]) => thing.getBoundingClientRect().height > height"
+# React redraws the deck's buttons when a message arrives, as it does late if busy.
+BUSY = """() => {
+  const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (...message) {
+    setTimeout(() => post.apply(this, message), 1000);
+  };
+}"""
 SLIDER = """\
 from halfspaces import play, viz
 viz.explore(lambda ax, k: ax.plot([0, k]), "A line.", k=[1, 2, 3])"""
@@ -74,10 +81,25 @@ def drag(page, element, by):
     return x + by, y
 
 
-def test_a_deck_scales_and_follows_the_pointer_and_the_clicker(page, lab, tmp_path):
+@pytest.fixture
+def deck(tmp_path):
     cells = [new(s, metadata={"slideshow": {"slide_type": k}}) for k, new, s in DECK]
     nbformat.write(new_notebook(cells=cells), path := tmp_path / "deck.ipynb")
-    with lecturing(page, path, lab) as slides:
+    return path
+
+
+def test_a_busy_machine_neither_loses_a_click_nor_skips_a_slide(page, lab, deck):
+    with lecturing(page, deck, lab) as slides:
+        page.evaluate(BUSY)
+        seen = list(slides)
+        assert len(seen) == 6
+        for _ in range(3):
+            page.keyboard.press("PageUp")
+        expect(page.locator(f"{ON_SCREEN} h2")).to_contain_text("Slider")
+
+
+def test_a_deck_scales_and_follows_the_pointer_and_the_clicker(page, lab, deck):
+    with lecturing(page, deck, lab) as slides:
         next(slides), next(slides)
         drawn = [page.locator(f"{ON_SCREEN} {name}").first for name in ("h2", "img")]
         small = [element.bounding_box()["height"] for element in drawn]

@@ -1,9 +1,9 @@
 const SIZES = [1.5, 1.4, 1.3, 1.2, 1.1, 1, 0.9, 0.8, 0.7, 0.6];
-const TURNS = { PageDown: ["down", "forward"], PageUp: ["up", "back"] };
+const SPACE = { key: " ", code: "Space", keyCode: 32, bubbles: true };
+const TURNS = { PageDown: SPACE, PageUp: { ...SPACE, shiftKey: true } };
 
 const cells = (state) => [...document.querySelectorAll(`.jp-Deck .jp-deck-mod-${state}`)];
 const same = (a, b) => a.length === b.length && a.every((item, i) => item === b[i]);
-const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
 function overflows(slide) {
   const top = slide[0].getBoundingClientRect().top;
@@ -31,15 +31,14 @@ function fit() {
   }
 }
 
-// The deck stops at every cell of a slide, so go on until the screen changes. Its
-// buttons can lag a few frames behind it.
-async function turn(directions) {
+// The deck stops at every cell of a slide, so go on until the screen changes. Send it
+// its own key: on a slow machine, its buttons still point the way from an earlier cell.
+async function turn(key) {
   const before = cells("visible");
-  const button = (way) =>
-    document.querySelector(`.jp-deck-mod-direction-${way}:not(.jp-mod-disabled)`);
-  for (let left = before.length + 8; left > 0 && same(before, cells("visible")); left--) {
-    directions.map(button).find(Boolean)?.click();
-    await painted();
+  for (let left = before.length; left > 0 && same(before, cells("visible")); left--) {
+    const remote = document.querySelector(".jp-Deck-Remote");
+    for (const type of ["keydown", "keyup"]) remote?.dispatchEvent(new KeyboardEvent(type, key));
+    await new Promise((done) => setTimeout(done));
   }
 }
 
