@@ -219,6 +219,18 @@ def test_a_polynomial_needs_no_decimals_where_the_dual_will_do(wild, monkeypatch
     assert fit.duality_gap <= 1e-6 * fit.objective
 
 
+@pytest.mark.parametrize("seed", [123, 373, 437, 710, 823])
+def test_the_coefficients_of_a_polynomial_give_its_scores_on_repeated_rows(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(300, rng.integers(1, 4)))
+    y = X[:, 0] + rng.normal(size=300) > 1.5
+    rows = rng.integers(300, size=900)
+    C, degree = 10.0 ** rng.integers(-1, 4), rng.integers(2, 8)
+    fit = svm.kernel_margin(X[rows], y[rows], C, "poly", degree=degree)
+    scores = fit.kernel(X, fit.vectors) @ fit.coefficients + fit.w0
+    assert_allclose(scores, fit.decision_function(X), atol=1e-4)
+
+
 def test_thirty_thousand_rows_need_little_memory():
     X, y = datasets.blobs(30_000, 5, distance=5, seed=0)
     tracemalloc.start()

@@ -114,9 +114,9 @@ class Problem:
             M[:f, :f] = X @ X.T
             M.flat[: f * len(M) : len(M) + 1] += damping
             M[:f, f:], M[f:, :f] = A[:, n:], A[:, n:].T
-        solve = general_solver(M)
+        solve, size = general_solver(M), 0
         # Each round removes most of the damping and rounding error.
-        for rounds in range(5 if f > 1000 else 3):
+        for rounds in range(30):
             residual, shortfall = fixed + a @ A - H * z, target - A @ z
             if f > width:
                 dz = solve(damping * residual + shortfall @ A)
@@ -126,8 +126,9 @@ class Problem:
                 x = solve(np.concatenate(right))
                 da = x[:f]
                 dz = np.concatenate([residual[:n] + da @ X, x[f:]])
-            z, a = z + dz, a + da
-            if rounds and (dz * dz <= self.roundoff / 100 * z * z).all():
+            z, a, before, size = z + dz, a + da, size, dz @ dz
+            exact = rounds and (dz * dz <= self.roundoff / 100 * z * z).all()
+            if exact or (rounds > 1 and not size < before / 2):
                 break
         return z, a
 
