@@ -397,3 +397,21 @@ def test_one_rough_set_of_all_rows_is_polished_on_the_few_near_the_margin(
     X, y = datasets.blobs(2_000, 50, distance, seed=0)
     assert_optimal(gaussian(X, 0.02), y, C, svm.kernel_margin(X, y, C, gamma=0.02))
     assert rough == [2_000] and max(exact) < 2_000
+
+
+@pytest.mark.parametrize("distance, C", [(8, 10), (5, 1), (4, 0.1)])
+def test_the_first_exact_set_holds_all_of_a_few_support_vectors(distance, C, sets):
+    factors, y = datasets.blobs(1_500, 10, distance, seed=0)
+    rng = np.random.default_rng(0)
+    X = scale(factors @ rng.normal(size=(10, 300)) + rng.normal(size=(1_500, 300)))
+    fit = svm.kernel_margin(X, y, C, gamma=1 / 300)
+    assert_optimal(gaussian(X, 1 / 300), y, C, fit)
+    first, *others = sets[1]
+    assert len(fit.support) <= first < 2 * len(fit.support) and len(others) <= 1
+
+
+@pytest.mark.parametrize("spread", [0, 1e4])
+def test_a_wide_table_with_itself_keeps_its_digits(spread):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 250)) + 1e6 + spread * (np.arange(60)[:, None] % 2)
+    assert_allclose(svm.kernels.rbf(X, X, 0.004), gaussian(X, 0.004) + 1, atol=1e-13)

@@ -43,6 +43,8 @@ def solve(gram: Gram, y: Array, C: Array, guess: Guess, whole: bool) -> tuple:
         return alpha, *products(dual.K, y * alpha)
 
     alpha = adopt(abs(scores.b), y, C, scores)
+    if not rescue.spent:
+        alpha = on_support(y, C, alpha, guess, scores)
     near, strikes, crowded = np.zeros(m, bool), 0, True
     for rounds in range(MAX_ROUNDS):
         free = (alpha > 0) & (alpha < C)
@@ -79,6 +81,20 @@ def solve(gram: Gram, y: Array, C: Array, guess: Guess, whole: bool) -> tuple:
     return alpha, scores.values, scores.doubt
 
 
+def on_support(y: Array, C: Array, alpha: Array, guess: Guess, scores: Scores) -> Array:
+    """Solve for all the support vectors and the rows in doubt, if they are few.
+
+    Their one matrix then serves for both the polish and the scores.
+    """
+    wrong = violation(y, C, alpha, scores.values)[0]
+    near = (alpha > 0) | ~(wrong < -3 * scores.doubt - 0.05)
+    if near.sum() < min(2 * (alpha > 0).sum(), 3_000 if scores.gram.dear else 1_000):
+        dual, alpha = part(scores.gram, y, C, near, scores), alpha.copy()
+        alpha[near] = optimum(dual, guess, alpha[near])
+        scores.restart(y * alpha, near, dual.K)
+    return alpha
+
+
 def adopt(alpha: Array, y: Array, C: Array, scores: Scores) -> Array:
     """Score an unpolished alpha, in which no row is free by rounding alone."""
     alpha = tidied(alpha, C, np.minimum(100 * ROUNDOFF * alpha.sum(), 1e-6 * C))
@@ -98,16 +114,18 @@ def sketch(
     first = Dual(gram.dense(near), y[near], C[near], np.ones(near.sum()))
     alpha[near], hard = roughly(replace(first, tolerance=1e-3), guess)
     # With many columns a kernel value is dear, and so best computed only once.
-    share = ((alpha > 0) & (gram.dear | (alpha < C))).sum() / near.sum()
+    if gram.dear and m <= MAX_SET and (alpha[near] > 0).mean() > 0.7:
+        return None
+    share = ((alpha > 0) & (alpha < C)).sum() / near.sum()
     # Under a nearly constant kernel, a rough answer leaves too many rows free.
-    fits = m <= MAX_SET and (gram.dear or first.scale > 0.1)
-    whole = fits and share > (0.4 if gram.dear else 0.4 + m / 25_000)
+    fits = m <= MAX_SET and not gram.dear and first.scale > 0.1
+    whole = fits and share > 0.4 + m / 25_000
 
     # Large multipliers would magnify the rounding of float32.
     modest = min(C.max(), 30 * alpha.max()) * m**0.5 < 2e4
     rough = (modest and Coarse.of(gram)) or gram
     # If nearly all rows are free, the polish needs nearly the whole matrix anyway.
-    if whole and (gram.dear or rough is gram or (share > 0.9 and m < 4_000)):
+    if whole and (rough is gram or (share > 0.9 and m < 4_000)):
         return None
 
     scores, crowded = Scores(gram, rough), True

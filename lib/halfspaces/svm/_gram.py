@@ -13,20 +13,31 @@ from halfspaces.geometry import ROUNDOFF, Array
 Kernel = Callable[[Array, Array], Array]
 
 TILE = 256
+MANY_COLUMNS = 200
 CHECKED_ROWS = 2_000
 
 
 def exponents(A: Array, B: Array, gamma: float) -> Array:
     """Return ``-gamma * |a - b|**2`` for each pair of rows, by one matrix product."""
     centre = B.sum(axis=0) / max(len(B), 1)
-    left, right = (np.empty((len(P), len(centre) + 2), centre.dtype) for P in (A, B))
-    left[:, 1] = right[:, 0] = 1
-    a = np.subtract(A, centre, out=left[:, 2:])
-    b = np.subtract(B, centre, out=right[:, 2:])
-    left[:, 0] = -gamma * np.einsum("ij,ij->i", a, a)
-    right[:, 1] = -gamma * np.einsum("ij,ij->i", b, b)
-    a *= 2 * gamma
-    E = left @ right.T
+
+    def padded(P: Array) -> Array:
+        Q = np.empty((len(P), len(centre) + 2), centre.dtype)
+        p = np.subtract(P, centre, out=Q[:, 2:])
+        Q[:, 0], Q[:, 1] = -gamma * np.vecdot(p, p), 1
+        return Q
+
+    left = padded(A)
+    if A is B and len(centre) >= MANY_COLUMNS:
+        E = left[:, 2:] @ left[:, 2:].T  # NumPy multiplies only half of this
+        E *= 2 * gamma
+        E += left[:, :1]
+        E += left[:, 0]
+    else:
+        right = padded(B)
+        right[:, :2] = right[:, 1::-1]
+        left[:, 2:] *= 2 * gamma
+        E = left @ right.T
     # Far from the centre the product cancels, so close pairs are done by differences.
     if len(far := (left[:, 0] < -100).nonzero()[0]):
         floor = -50 + 1e4 * np.finfo(E.dtype).eps * left[far, :1]
@@ -131,13 +142,14 @@ class Gram:
     @cached_property
     def sizes(self) -> Array:
         """A size for each row's values. No value passes 4 times the largest size."""
-        first = self.kernel(self.points[:1], self.points)[0]
-        return np.maximum(abs(self.diagonal), abs(first) * bool(self.gamma))
+        if self.gamma and not self.diagonal[0]:  # the kernel was computed less 1
+            return abs(self.kernel(self.points[:1], self.points)[0])
+        return abs(self.diagonal)
 
     @property
     def dear(self) -> bool:
         """Whether the points have so many columns that they dominate the cost."""
-        return self.points[0].size >= 200
+        return self.points[0].size >= MANY_COLUMNS
 
     def block(self, rows: np.ndarray, columns: np.ndarray) -> Array:
         """Return part of the matrix, without the ridge."""
@@ -145,11 +157,12 @@ class Gram:
 
     def dense(self, rows: np.ndarray | slice = slice(None)) -> Array:
         """Return the matrix of some of the points, computing only half of it."""
-        P, size = self.points[rows], 2 * TILE if self.dear else TILE
+        P, size = self.points[rows], 4 * TILE if self.dear else TILE
         K = np.empty((len(P), len(P)))
         for part in tiles(len(P), size):
-            for cut in tiles(min(part.stop, len(P)), size):
-                K[part, cut] = tile = self.kernel(P[part], P[cut])
+            K[part, part] = self.kernel(group := P[part], group)
+            for cut in tiles(part.start, size):
+                K[part, cut] = tile = self.kernel(group, P[cut])
                 K[cut, part] = tile.T
             self.tick()
         K.flat[:: len(K) + 1] += self.ridge
