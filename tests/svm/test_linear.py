@@ -2,6 +2,7 @@ import pickle
 import re
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -33,10 +34,15 @@ PENGUINS = datasets.penguins()
 XOR = [[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1]
 
 
-def train(X, y, C, solver="interior-point", **options):
-    if C == HARD:
-        return svm.hard_margin(X, y, solver=solver, **options)
-    return svm.soft_margin(X, y, C, solver=solver, **options)
+def train(X, y, C, solver=None, **options):
+    """Fit by `solver`, or by default and check that Mehrotra's method agrees."""
+    job = svm.hard_margin if C == HARD else partial(svm.soft_margin, C=C)
+    fit = job(X, y, solver=solver or "auto", **options)
+    if not solver:
+        other = job(X, y, solver="interior-point", **options)
+        assert np.linalg.norm(fit.w - other.w) <= 2e-4 * np.linalg.norm(fit.w)
+        assert other.objective == pytest.approx(fit.objective, rel=2e-6)
+    return fit
 
 
 def problem_of(X, y, C):
@@ -59,7 +65,7 @@ def assert_kkt(X, y, C, fit):
     assert_allclose(fit.slack, np.maximum(-excess, 0), atol=1e-7)
 
 
-@pytest.fixture(params=["cvxpy", "interior-point"])
+@pytest.fixture(params=["cvxpy", "interior-point", "auto"])
 def solver(request):
     return request.param
 
@@ -81,7 +87,7 @@ def solver(request):
 def test_known_halfspaces(data, C, w, w0, solver):
     fit = train(*data, C, solver)
     assert_allclose([*fit.w, fit.w0], [*w, w0], rtol=1e-9, atol=1e-12)
-    assert fit.solver == solver
+    assert fit.solver == solver or solver == "auto"
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Each solver's own answer, so that a wrong program cannot hide behind the polish."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,6 +16,7 @@ from halfspaces.svm import (
     _pivots,
     _polish,
     _scores,
+    _smooth,
     _wide,
     _working_set,
 )
@@ -41,6 +43,27 @@ def test_the_primal_solvers(method, intercept):
     fit = svm.soft_margin(X + 1, y, sample_weight=C, intercept=intercept)
     assert_near(z, np.append(fit.w, fit.w0)[: len(z)], 2e-3)
     assert_near(alpha, fit.alpha, 3e-2)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("price", [0.01, 1, 100])
+def test_newtons_method_on_the_rounded_hinge(price, intercept):
+    A = y[:, None] * np.column_stack([X + 1, np.ones(200)])[:, : 2 + intercept]
+    alpha, excess = _smooth.solve(Problem(A, np.ones(200), price * C, 2))
+    options = {"sample_weight": C, "intercept": intercept}
+    fit = svm.soft_margin(X + 1, y, price, solver="interior-point", **options)
+    assert_near(excess, y * fit.decision_function(X + 1) - 1, 2e-3)
+    assert_near(alpha, fit.alpha, 3e-2)
+    assert svm.soft_margin(X + 1, y, price, **options).solver == "newton"
+
+
+@pytest.mark.parametrize("steps, name", [(25, "newton"), (2, "interior-point")])
+def test_a_small_fit_names_the_method_that_worked(steps, name, monkeypatch):
+    best = svm.soft_margin(X, y, solver="cvxpy")
+    monkeypatch.setattr(_smooth, "MAX_STEPS", steps)
+    fit = svm.soft_margin(X, y)
+    assert fit.solver == name
+    assert_near(fit.w, best.w, 1e-9)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +142,23 @@ def test_rough_scores_are_within_their_doubt(n, gamma, coarse):
         assert (error <= scores.doubt + 1e-13 * abs(b).sum()).all()
         assert scores.doubt[scores.sharp].max() < 1e-13 * abs(b).sum()
         assert np.median(scores.doubt) < 1e-3 * abs(b).sum()
+
+
+@pytest.mark.parametrize("room", [0, 100, 500])
+def test_kept_rows_give_the_same_scores_and_stay_within_their_room(room):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(500, 200))
+    K = np.exp(-cdist(points, points, "sqeuclidean") / 200)
+    gram = Gram(partial(rbf, gamma=1 / 200), points, 1 / 200)
+    coarse = replace(_scores.Coarse.of(gram), room=room)
+    for share in 0.1, 0.1, 0, 0.15, 0.9, 0.1:
+        b, rows = rng.normal(size=500) * (rng.random(500) < share), np.arange(0, 500, 3)
+        b[0] -= b.sum()
+        values, doubt = coarse.estimate(b, rows)
+        assert (abs(values - K[rows] @ b) <= doubt).all() and doubt.max() < 0.1
+        held = [row for some, _ in coarse.bands for row in some]
+        assert len(held) == len(set(held)) <= room
+    assert bool(held) == bool(room)
 
 
 def test_the_gradient_ascent():

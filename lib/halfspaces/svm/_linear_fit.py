@@ -10,7 +10,7 @@ import numpy as np
 from halfspaces._progress import progress
 from halfspaces._validation import Data, check_choice, check_positive
 from halfspaces.geometry import Array
-from halfspaces.svm import _precise, _twins, _wide, _working_set
+from halfspaces.svm import _precise, _smooth, _twins, _wide, _working_set
 from halfspaces.svm._certificate import Certificate, certify, steady, vouches
 from halfspaces.svm._clarabel import NoAnswer
 from halfspaces.svm._linalg import nonnegative_solve
@@ -42,10 +42,13 @@ def fit_linear(
     prices = np.full(m, 1e40 / finest**2) if hard else C * data.weight
     with progress("steps") as bar:
         problem = Problem(A, np.ones(m), prices, n, tick=bar.update)
-        answer = None
+        answer, used = None, solver
         if solver != "cvxpy" and intercept and _wide.suits(m, n):
-            answer = solve_wide(problem, data, solver, finest, hard)
-        used = "active-set" if answer and solver == "auto" else solver
+            answer, used = solve_wide(problem, data, solver, finest, hard), "active-set"
+        elif solver == "auto" and not hard and _smooth.suits(m, n):
+            answer, used = solve_small(problem), "newton"
+        if solver != "auto" or not answer:
+            used = solver
         if not answer:
             method = (
                 partial(by_cvxpy, program) if solver == "cvxpy" else _working_set.solve
@@ -152,6 +155,15 @@ def proved(problem: Problem, z: Array, alpha: Array) -> Answer | None:
     proof = certify(problem, z, alpha)
     right = vouches(proof, problem, z, alpha) and steady(problem, z, alpha)
     return (z, alpha, proof) if right else None
+
+
+def solve_small(problem: Problem) -> Answer | None:
+    """Try the short cut for a small table."""
+    if not (guess := _smooth.solve(problem)):
+        return None
+    alpha, excess = guess
+    start = snapped(alpha, 10 * excess, problem.C)
+    return proved(problem, *polished(problem, start, excess))
 
 
 def solve_wide(

@@ -69,7 +69,8 @@ class Fit(ABC):
     columns : tuple or None
         The column names, if the fit was given a DataFrame.
     solver : str
-        What made the first guess: "interior-point", "active-set", "libsvm" or "cvxpy".
+        What made the first guess: "interior-point", "newton", "active-set", "libsvm"
+        or "cvxpy".
     """
 
     w0: float
