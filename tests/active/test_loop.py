@@ -3,9 +3,7 @@ import pickle
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import redirect_stderr
 from fractions import Fraction
-from io import StringIO
 from itertools import count
 from types import SimpleNamespace
 
@@ -13,8 +11,8 @@ import IPython
 import numpy as np
 import pandas as pd
 import pytest
-from tqdm import tqdm
 
+from halfspaces import _progress
 from halfspaces._progress import STATIC, progress
 from halfspaces.active import (
     DimensionCoupling,
@@ -259,12 +257,19 @@ def test_what_is_not_a_learner_is_refused(learner):
         learn(learner, oracle(TARGET), budget=5)
 
 
-def test_only_a_running_kernel_counts_as_a_notebook(monkeypatch):
+@pytest.mark.parametrize("patience", [0, 60])
+@pytest.mark.parametrize("shell", [None, SimpleNamespace(kernel=None)])
+def test_only_a_long_run_in_a_notebook_has_a_bar(shell, patience, monkeypatch, capsys):
     monkeypatch.delenv(STATIC, raising=False)
-    for shell, shown in (None, False), (SimpleNamespace(kernel=None), True):
-        monkeypatch.setattr(IPython, "get_ipython", lambda shell=shell: shell)
-        with redirect_stderr(StringIO()), progress("labels") as bar:
-            assert isinstance(bar, tqdm) == shown
+    monkeypatch.setattr(_progress, "PATIENCE", patience)
+    monkeypatch.setattr(IPython, "get_ipython", lambda: shell)
+    with progress("labels", 7) as bar:
+        bar.update()
+        time.sleep(0.15)  # tqdm redraws at most ten times a second
+        bar.update()
+    out, err = capsys.readouterr()
+    assert not err
+    assert "2/7" in out if shell and not patience else not out
 
 
 def test_a_target_in_place_of_an_oracle_is_refused():
