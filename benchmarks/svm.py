@@ -99,7 +99,7 @@ def linear() -> Iterator[Row]:
     for m, n in (200, 2), (10_000, 20):
         apart = datasets.blobs(m, n, distance=10, seed=7)
         yield from against("Hard margin", *apart, svm.hard_margin, {"hard cvxpy": ""})
-    for data in small, table(500, 5), large:
+    for data in table(50, 2), small, table(500, 5), large:
         yield from against("MarginClassifier", *data, estimator, level)
 
 
@@ -145,11 +145,10 @@ def rbf_race(
     return race(label, *times, target)
 
 
-def assorted(seed: int) -> float:
-    """Return our speed over SVC's on a standardised table of a random kind and size."""
-    rng = np.random.default_rng(seed)
+def narrow(rng: np.random.Generator, seed: int) -> tuple[Array, Array]:
+    """Draw a table of a random kind and size, with at most 100 columns."""
     m, n = int(rng.integers(2_000, 6_000)), int(rng.choice([4, 10, 20, 50, 100]))
-    X, y = [
+    return [
         lambda: make_classification(m, n, weights=[0.7], random_state=seed),
         lambda: make_classification(
             m, n, n_informative=n // 2, flip_y=0.05, random_state=seed
@@ -160,12 +159,34 @@ def assorted(seed: int) -> float:
             m, n, weights=[0.9], class_sep=rng.uniform(0.4, 1.2), random_state=seed
         ),
     ][seed % 5]()
-    X, C = scale(X), rng.choice([0.1, 1, 10, 100])
-    ours, peer = in_turns(
-        partial(svm.kernel_margin, X, y, C, gamma="auto"),
-        partial(SVC(C=C, gamma="auto").fit, X, y),
+
+
+def wide(rng: np.random.Generator, seed: int) -> tuple[Array, Array]:
+    """Draw 500 or more columns. Every other table is ten factors and some noise."""
+    m, n = int(rng.integers(2_000, 4_000)), int(rng.integers(500, 800))
+    if seed % 2:
+        return make_classification(m, n, n_informative=20, random_state=seed)
+    factors, y = datasets.blobs(m, 10, rng.uniform(2, 8), seed=seed)
+    return factors @ rng.normal(size=(10, n)) + rng.normal(size=(m, n)), y
+
+
+def assorted(draw: Callable, count: int, target: float) -> Row:
+    """Race `kernel_margin` against SVC on standardised tables, at a random C."""
+    ratios = []
+    for seed in range(2_000, 2_000 + count):
+        X, y = draw(rng := np.random.default_rng(seed), seed)
+        X, C = scale(X), rng.choice([0.1, 1, 10, 100])
+        ours, peer = in_turns(
+            partial(svm.kernel_margin, X, y, C, gamma="auto"),
+            partial(SVC(C=C, gamma="auto").fit, X, y),
+        )
+        ratios.append(peer / ours)
+    return Row(
+        f"RBF, {count} random {draw.__name__} tables, against SVC",
+        f"{sum(ratio < target for ratio in ratios)} under the target",
+        ratio=f"median {np.median(ratios):.2f}×, least {min(ratios):.2f}×",
+        target=f"{target}×",
     )
-    return peer / ours
 
 
 def kernels() -> Iterator[Row]:
@@ -192,10 +213,8 @@ def kernels() -> Iterator[Row]:
     yield rbf_race("RBF, a rare class that overlaps", X, y, "0.6×")
     X, y = table(10_000, 20)
     yield rbf_race("RBF, 16 times the usual γ", 4 * X, y, "0.6×")
-    ratios = [assorted(seed) for seed in range(2_000, 2_050)]
-    shown = f"median {np.median(ratios):.2f}×, least {min(ratios):.2f}×"
-    under = f"{sum(ratio < 0.6 for ratio in ratios)} under the target"
-    yield Row("RBF, 50 random tables, against SVC", under, ratio=shown, target="0.6×")
+    yield assorted(narrow, 50, 0.6)
+    yield assorted(wide, 20, 2)
 
     job, peaks = partial(svm.kernel_margin, *table(30_000, 20)), []
     elapsed = seconds(lambda: peaks.append(peak_memory(job)))

@@ -17,9 +17,9 @@ import numpy as np
 from halfspaces.geometry import ROUNDOFF, Array
 from halfspaces.svm import _crowd
 from halfspaces.svm._clarabel import NoAnswer
-from halfspaces.svm._dual import FLOOR, MANY_FREE, Dual, by_interior_point
+from halfspaces.svm._dual import FLOOR, Dual, by_interior_point
 from halfspaces.svm._gram import Gram, products
-from halfspaces.svm._pivots import FEW_FREE, pivot, violation, worst
+from halfspaces.svm._pivots import DEAR_FREE, FEW_FREE, pivot, violation, worst
 from halfspaces.svm._polish import leap, polish, tidied
 from halfspaces.svm._problem import imbalance
 from halfspaces.svm._rescue import Rescue
@@ -183,7 +183,8 @@ def optimum(dual: Dual, guess: Guess, start: Array | None) -> Array:
 
     def corrected(alpha: Array, rounds: int = 12) -> tuple | None:
         many = (f := ((alpha > 0) & (alpha < dual.C)).sum()) > FEW_FREE
-        most = f / 4 if f < MANY_FREE else np.inf  # past that, pivots are quicker
+        # Pivots mend a poor guess sooner than leaps do, unless they are very dear.
+        most = f / 4 if f < DEAR_FREE else np.inf
         if many and (answer := leap(dual, alpha, rounds, most)):
             return answer
         if (better := pivot(dual, alpha)) is not None:

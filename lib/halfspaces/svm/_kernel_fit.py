@@ -74,7 +74,8 @@ def fit_kernel(
     rows, place = repeats(data.X, y)  # a repeated row is one row at a higher price
     merged = np.bincount(place, prices).astype(float)
     with progress("steps") as bar:
-        gram = replace(gram, points=gram.points[rows], tick=bar.update)
+        points = gram.points[rows] if len(rows) < len(y) else gram.points
+        gram = replace(gram, points=np.ascontiguousarray(points), tick=bar.update)
         sizes = gram.sizes
         # A multiplier above this would leave no digit of any score.
         tame = np.minimum(merged, 1e16 / (np.sort(sizes)[len(rows) // 2] or 1e-100))

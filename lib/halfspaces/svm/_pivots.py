@@ -11,6 +11,7 @@ from halfspaces.svm._dual import Dual
 from halfspaces.svm._linalg import triangular_inverse
 
 FEW_FREE = 400  # with more, a round is dear and `leap` is worth trying first
+DEAR_FREE = 900  # with more, `leap` is worth pursuing from any guess
 MAX_FREE = 3_000  # five matrices of this order fit beside the largest working set
 MAX_ROUNDS = 60
 
