@@ -20,12 +20,12 @@ MAX_KEPT = 64 * 10**6  # kernel values, at four bytes each
 class Coarse:
     """The RBF kernel in float32, as ``exp(left @ right.T)``. It mirrors `Gram`.
 
+    The right factor is `left` with its first two columns swapped.
     The exponent for rows i and j is within ``error * size[i] * size[j]`` of the truth.
     Where values are dear, `bands` keeps up to `room` whole rows, with their numbers.
     """
 
     left: np.ndarray
-    right: np.ndarray
     size: Array
     error: float
     room: int
@@ -36,25 +36,30 @@ class Coarse:
         """Return the coarse form of a matrix, if it has one with digits enough."""
         if not gram.gamma:
             return None
-        P = gram.points - gram.points.mean(axis=0)
-        squares = gram.gamma * np.vecdot(P, P)
-        error = 2 * (P.shape[1] + 5) * ROUNDOFF_32
+        (m, n), mean = gram.points.shape, gram.points.mean(axis=0)
+        left, squares = np.empty((m, n + 2), np.float32), np.empty(m)
+        for part in tiles(m, 1 + 2**15 // n):
+            P = (gram.points[part] - mean) * (2 * gram.gamma) ** 0.5
+            left[part, 2:], squares[part] = P, np.vecdot(P, P) / 2
+        left[:, 0], left[:, 1] = -squares, 1
+        error = 2 * (n + 5) * ROUNDOFF_32
         if not (np.median(squares) > 0.005 and error * squares.max() < 0.01):
             return None
-        left = np.empty((len(P), P.shape[1] + 2), np.float32)
-        np.multiply(P, (2 * gram.gamma) ** 0.5, out=left[:, 2:])
-        left[:, 0], left[:, 1] = -squares, 1
-        right = left.copy()
-        right[:, :2] = left[:, 1::-1]
-        return cls(left, right, 1 + squares, error, gram.dear * MAX_KEPT // len(P))
+        return cls(left, 1 + squares, error, gram.dear * MAX_KEPT // m)
+
+    def right(self, rows: np.ndarray) -> np.ndarray:
+        """Return some rows of the right factor."""
+        copy = self.left[rows]
+        copy[:, :2] = copy[:, 1::-1]
+        return copy
 
     def block(self, rows: np.ndarray, columns: np.ndarray | slice) -> np.ndarray:
         """Return part of the matrix."""
-        return np.exp(E := self.left[rows] @ self.right[columns].T, out=E)
+        return np.exp(E := self.right(rows) @ self.left[columns].T, out=E)
 
     def dense(self, rows: np.ndarray) -> Array:
         """Return the matrix of some of the points."""
-        left, right = self.left[rows], self.right[rows].T
+        left, right = self.left[rows], self.right(rows).T
         K = np.empty((len(left), len(left)))
         for part in tiles(len(K), max(1 + 2**17 // len(K), len(right) // 2)):
             K[part] = np.exp(E := left[part] @ right, out=E)
@@ -70,7 +75,7 @@ class Coarse:
         else:
             left = self.left[rows]
             for cut in tiles(len(used)):
-                right, terms = self.right[used[cut]], weights[:, used[cut]]
+                right, terms = self.right(used[cut]), weights[:, used[cut]]
                 for part in tiles(len(rows), 2**17 // len(right)):
                     E = right @ left[part].T
                     np.exp(E, out=E)
