@@ -415,3 +415,19 @@ def test_a_wide_table_with_itself_keeps_its_digits(spread):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(60, 250)) + 1e6 + spread * (np.arange(60)[:, None] % 2)
     assert_allclose(svm.kernels.rbf(X, X, 0.004), gaussian(X, 0.004) + 1, atol=1e-13)
+
+
+@pytest.mark.parametrize("writeable", [True, False])
+def test_a_kernel_may_write_to_its_arguments(writeable):
+    def cosine(A, B):
+        A /= np.linalg.norm(A, axis=1, keepdims=True)
+        B /= np.linalg.norm(B, axis=1, keepdims=True)
+        return A @ B.T
+
+    X, y = WINE[0].copy(), WINE[1]
+    X.flags.writeable = writeable
+    fit = svm.kernel_margin(X, y, kernel=cosine)
+    assert_optimal(cosine(X.copy(), X.copy()), y, 1, fit)
+    assert (fit.predict(X) == y).mean() > 0.95
+    assert_array_equal(X, WINE[0])
+    assert_array_equal(fit.vectors, X[fit.support])

@@ -57,6 +57,18 @@ def test_newtons_method_on_the_rounded_hinge(price, intercept):
     assert svm.soft_margin(X + 1, y, price, **options).solver == "newton"
 
 
+@pytest.mark.parametrize("unit", [1, 1e-2, 1e-3, 1e-5])
+def test_small_units_leave_the_polish_little_to_do(unit, monkeypatch):
+    calls, on_margin = [], Problem.on_margin
+    monkeypatch.setattr(
+        Problem, "on_margin", lambda *given: calls.append(1) or on_margin(*given)
+    )
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1_000, 5))
+    svm.soft_margin(X * unit, X[:, 0] + rng.normal(size=1_000) > 0)
+    assert 1 <= len(calls) <= 10
+
+
 @pytest.mark.parametrize("steps, name", [(25, "newton"), (2, "interior-point")])
 def test_a_small_fit_names_the_method_that_worked(steps, name, monkeypatch):
     best = svm.soft_margin(X, y, solver="cvxpy")

@@ -113,17 +113,18 @@ def sketch(
         near[rows] = True
     first = Dual(gram.dense(near), y[near], C[near], np.ones(near.sum()))
     alpha[near], hard = roughly(replace(first, tolerance=1e-3), guess)
+    # Large multipliers would magnify the rounding of float32.
+    modest = min(C.max(), 30 * alpha.max()) * m**0.5 < 2e4
+    rough = (modest and Coarse.of(gram)) or gram
+
     # With many columns a kernel value is dear, and so best computed only once.
-    if gram.dear and m <= MAX_SET and (alpha[near] > 0).mean() > 0.7:
+    enough = 0.4 if rough is gram else 0.7
+    if gram.dear and m <= MAX_SET and (alpha[near] > 0).mean() > enough:
         return None
     share = ((alpha > 0) & (alpha < C)).sum() / near.sum()
     # Under a nearly constant kernel, a rough answer leaves too many rows free.
     fits = m <= MAX_SET and not gram.dear and first.scale > 0.1
     whole = fits and share > 0.4 + m / 25_000
-
-    # Large multipliers would magnify the rounding of float32.
-    modest = min(C.max(), 30 * alpha.max()) * m**0.5 < 2e4
-    rough = (modest and Coarse.of(gram)) or gram
     # If nearly all rows are free, the polish needs nearly the whole matrix anyway.
     if whole and (rough is gram or (share > 0.9 and m < 4_000)):
         return None

@@ -72,8 +72,8 @@ def look_up(K: Array, rows: np.ndarray, columns: np.ndarray) -> Array:
 
 
 def checked(kernel: Kernel, A: Array, B: Array) -> Array:
-    """Call a kernel, and check what it returns."""
-    K, shape = np.asarray(kernel(A, B), dtype=float), (len(A), len(B))
+    """Call a kernel on copies, which it is free to write to, and check the result."""
+    K, shape = np.asarray(kernel(A.copy(), B.copy()), dtype=float), (len(A), len(B))
     if K.shape != shape:
         raise ValueError(f"The kernel must return shape {shape}, not {K.shape}.")
     if not np.isfinite(K).all():

@@ -45,8 +45,9 @@ def fit_linear(
         answer, used = None, solver
         if solver != "cvxpy" and intercept and _wide.suits(m, n):
             answer, used = solve_wide(problem, data, solver, finest, hard), "active-set"
-        elif solver == "auto" and not hard and _smooth.suits(m, n):
-            answer, used = solve_small(problem), "newton"
+        elif solver == "auto" and not hard and _smooth.suits(problem):
+            guess, used = _smooth.solve(problem), "newton"
+            answer = guess and proved(problem, *polished(problem, *guess))
         if solver != "auto" or not answer:
             used = solver
         if not answer:
@@ -155,15 +156,6 @@ def proved(problem: Problem, z: Array, alpha: Array) -> Answer | None:
     proof = certify(problem, z, alpha)
     right = vouches(proof, problem, z, alpha) and steady(problem, z, alpha)
     return (z, alpha, proof) if right else None
-
-
-def solve_small(problem: Problem) -> Answer | None:
-    """Try the short cut for a small table."""
-    if not (guess := _smooth.solve(problem)):
-        return None
-    alpha, excess = guess
-    start = snapped(alpha, 10 * excess, problem.C)
-    return proved(problem, *polished(problem, start, excess))
 
 
 def solve_wide(

@@ -11,18 +11,21 @@ from contextlib import suppress
 import numpy as np
 
 from halfspaces.geometry import Array
+from halfspaces.svm._polish import snapped
 from halfspaces.svm._problem import Problem
 
 MAX_STEPS = 25
 
 
-def suits(m: int, n: int) -> bool:
-    """Tell whether the short cut is worth trying on a table of this shape."""
-    return n <= min(m, 50) and m * (n + 1) <= 50_000
+def suits(problem: Problem) -> bool:
+    """Tell whether the table is small, and C large enough to tell its scores apart."""
+    m, n = len(problem.A), problem.n
+    small = n <= min(m, 50) and m * (n + 1) <= 50_000
+    return small and m * problem.top * problem.radius**2 >= 1
 
 
 def solve(problem: Problem) -> tuple[Array, Array] | None:
-    """Return a rough alpha and the excess, or None if the short cut fails."""
+    """Return what `rough` does in `_linear_fit`, or None if the short cut fails."""
     A, half, H = problem.A, problem.C / 2, np.diag(problem.penalised)
     z, excess, slope, width = np.zeros(len(H)), -problem.target, np.zeros(len(A)), 2.0
     with suppress(np.linalg.LinAlgError):
@@ -36,12 +39,11 @@ def solve(problem: Problem) -> tuple[Array, Array] | None:
             z, excess, aim = z + dz, excess + change, aim + bend * change
             steepest = abs(aim).max()  # past 1, some alpha is out of its bounds
             if width < 1e-3 and steepest < 1.1:
-                alpha, gap = (
-                    half - half * aim,
-                    half.dot(abs(abs(excess) - aim * excess)),
-                )
-                if gap < 2e-4 * z.dot(H.dot(z)) + 1e-13 * alpha.sum():
-                    return alpha, excess
+                alpha, w = half - half * aim, H.dot(z)
+                gap = half.dot(abs(abs(excess) - aim * excess))
+                if gap < 2e-4 * w.dot(w) + 1e-13 * alpha.sum():
+                    spread = min(1, abs(A.dot(w)).max() + 1e-9)  # of the scores
+                    return snapped(alpha, 10 * excess / spread, problem.C), excess
             # Each slope goes at most nine tenths of the way to -1 or 1.
             rest = slope / 10
             slope = np.minimum(np.maximum(aim, rest - 0.9), rest + 0.9)
