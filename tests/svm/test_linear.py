@@ -2,7 +2,6 @@ import pickle
 import re
 import subprocess
 import sys
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -32,17 +31,13 @@ IRIS, OVERLAP = pair(load_iris, 0, 1), pair(load_iris, 1, 2)
 WINE, CANCER = pair(load_wine, 0, 1), pair(load_breast_cancer, 0, 1)
 PENGUINS = datasets.penguins()
 XOR = [[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1]
+OUR_SOLVERS = pytest.mark.parametrize("solver", ["auto", "interior-point"])
 
 
-def train(X, y, C, solver=None, **options):
-    """Fit by `solver`, or by default and check that Mehrotra's method agrees."""
-    job = svm.hard_margin if C == HARD else partial(svm.soft_margin, C=C)
-    fit = job(X, y, solver=solver or "auto", **options)
-    if not solver:
-        other = job(X, y, solver="interior-point", **options)
-        assert np.linalg.norm(fit.w - other.w) <= 2e-4 * np.linalg.norm(fit.w)
-        assert other.objective == pytest.approx(fit.objective, rel=2e-6)
-    return fit
+def train(X, y, C, solver="interior-point", **options):
+    if C == HARD:
+        return svm.hard_margin(X, y, solver=solver, **options)
+    return svm.soft_margin(X, y, C, solver=solver, **options)
 
 
 def problem_of(X, y, C):
@@ -129,19 +124,21 @@ CHANGES = {
 @pytest.mark.parametrize(
     "data", [IRIS, OVERLAP, WINE, PENGUINS], ids=["iris", "overlap", "wine", "penguins"]
 )
-def test_any_units_and_any_C(data, change):
+@OUR_SOLVERS
+def test_any_units_and_any_C(solver, data, change):
     X, y = CHANGES[change](data[0]), data[1]
     for C in 1e-6, 1, 1e10:
-        fit = train(X, y, C)
+        fit = train(X, y, C, solver=solver)
         assert_optimal(X, y, C, fit)
         assert_near(train(X, y, C, "cvxpy").w, fit.w)
 
 
 @pytest.mark.parametrize("C", [1e-6, 1e10])
 @pytest.mark.parametrize("data", [CANCER, pair(load_digits, 3, 8)])
-def test_the_solvers_agree_on_larger_tables(data, C):
+@OUR_SOLVERS
+def test_the_solvers_agree_on_larger_tables(solver, data, C):
     X, y = data[0], np.where(data[1] == data[1].max(), 1.0, -1.0)
-    fit = train(X, y, C)
+    fit = train(X, y, C, solver=solver)
     assert_kkt(X, y, C, fit)
     assert_near(train(X, y, C, "cvxpy").w, fit.w)
 
@@ -262,25 +259,27 @@ def test_the_polish_recovers_from_a_failed_solver(monkeypatch):
 
 @settings(max_examples=60)
 @given(st.integers(0, 10**6), st.integers(2, 60), st.integers(1, 8), st.integers(-4, 4))
-def test_kkt_and_invariance(seed, m, n, log_C):
+@OUR_SOLVERS
+def test_kkt_and_invariance(solver, seed, m, n, log_C):
     rng, C = np.random.default_rng(seed), 10.0**log_C
     X, y = datasets.blobs(m, n, rng.uniform(0, 5), rng)
-    fit = train(X, y, C)
+    fit = train(X, y, C, solver=solver)
     assert_kkt(X, y, C, fit)
     Q, order = np.linalg.qr(rng.normal(size=(n, n))).Q, rng.permutation(m)
     moved = X @ Q + rng.normal(size=n) * 100
-    other = train(moved[order], y[order], C)
+    other = train(moved[order], y[order], C, solver=solver)
     assert_near(other.w, fit.w @ Q)
     assert_allclose(other.decision_function(moved), fit.decision_function(X), atol=1e-6)
 
 
 @settings(max_examples=60)
 @given(st.integers(0, 10**6), st.sampled_from([0.01, 0.5, 100]))
-def test_ties_and_conflicts_on_a_grid(seed, C):
+@OUR_SOLVERS
+def test_ties_and_conflicts_on_a_grid(solver, seed, C):
     rng = np.random.default_rng(seed)
     X = rng.integers(-2, 3, (20, 2)).astype(float)
     y = np.append([1.0, -1.0], rng.choice([1, -1], 18))
-    fit, other = train(X, y, C), train(X, y, C, "cvxpy")
+    fit, other = train(X, y, C, solver=solver), train(X, y, C, "cvxpy")
     assert_kkt(X, y, C, fit)
     assert_allclose([*other.w, other.w0], [*fit.w, fit.w0], atol=1e-9)
 
@@ -304,18 +303,20 @@ def test_the_certificate_bounds_the_errors_of_a_wrong_answer(seed, log_C, log_si
 
 
 @pytest.mark.parametrize("size", [1e-9, 1e-6, 1e-3])
-def test_zero_is_not_accepted_for_a_w_that_the_free_rows_leave_loose(size):
+@OUR_SOLVERS
+def test_zero_is_not_accepted_for_a_w_that_the_free_rows_leave_loose(solver, size):
     X = np.column_stack([np.arange(40) % 5 * 1e6, size * (np.arange(40) < 10)])
     y = np.where(np.arange(40) < 10, 1.0, -1.0)
     z, alpha = np.array([0, 0, -1.0]), np.where(y > 0, 1, 1 / 3)
-    problem, fit = problem_of(X, y, 1.0), train(X, y, 1)
+    problem, fit = problem_of(X, y, 1.0), train(X, y, 1, solver=solver)
     assert fit.w[1] == pytest.approx(10 * size, rel=1e-4, abs=0)
     assert certify(problem, z, alpha).w_error >= 10 * size
 
 
-def test_a_good_gap_with_a_wrong_w_is_not_enough():
+@OUR_SOLVERS
+def test_a_good_gap_with_a_wrong_w_is_not_enough(solver):
     X, y = datasets.blobs(30, 2, 2, seed=0)
-    fit, problem = train(X, y, 1e-8), problem_of(X, y, 1e-8)
+    fit, problem = train(X, y, 1e-8, solver=solver), problem_of(X, y, 1e-8)
     z = np.append(1.1 * fit.w, fit.w0)
     proof = certify(problem, z, fit.alpha)
     assert proof.duality_gap < 1e-6 * proof.objective
@@ -366,10 +367,11 @@ def test_other_inseparable_data(data, intercept, solver):
 
 
 @pytest.mark.parametrize("labels", [(-1, 1), (0, 1), (False, True), ("no", "yes")])
-def test_any_two_labels_flat_or_as_a_column(labels):
+@OUR_SOLVERS
+def test_any_two_labels_flat_or_as_a_column(solver, labels):
     X, y = [[2], [1], [-1], [-2]], np.repeat(labels[::-1], 2)
     for given_y in y, y[:, None], y.tolist(), pd.Series(y), pd.DataFrame({"y": y}):
-        fit = train(X, given_y, HARD)
+        fit = train(X, given_y, HARD, solver=solver)
         assert_allclose(fit.w, [1])
         assert_array_equal(fit.predict(X), y)
     assert "support: 2 of 4 rows" in repr(fit)
@@ -378,15 +380,19 @@ def test_any_two_labels_flat_or_as_a_column(labels):
 @pytest.mark.parametrize(
     "dtype", [int, "uint8", bool, "Int64", "Float64", "boolean", "category", object]
 )
-def test_any_numeric_column(dtype):
+@OUR_SOLVERS
+def test_any_numeric_column(solver, dtype):
     column = pd.Series([0, 0, 1, 1]).astype(dtype)
-    fit = train(pd.DataFrame({"a": column, "constant": 0.1}), column, HARD)
+    fit = train(
+        pd.DataFrame({"a": column, "constant": 0.1}), column, HARD, solver=solver
+    )
     assert_allclose([*fit.w, fit.w0], [2, 0, -1])
 
 
-def test_columns_are_checked_by_name():
+@OUR_SOLVERS
+def test_columns_are_checked_by_name(solver):
     table = pd.DataFrame(PENGUINS[0], columns=["depth", "mass"])
-    fit = train(table, PENGUINS[1], 1)
+    fit = train(table, PENGUINS[1], 1, solver=solver)
     assert_array_equal(fit.predict(table), fit.predict(PENGUINS[0]))
     with pytest.raises(ValueError, match="'mass', 'depth' where the fit has 'depth'"):
         fit.predict(table[["mass", "depth"]])
@@ -488,7 +494,7 @@ def test_a_wide_row_entered_with_both_labels(shape, weight, C, floats_only):
     assert fit.alpha[0] == C and abs(fit.alpha @ y) < 1e-12 * C
 
 
-@pytest.mark.parametrize("solver", ["auto", "interior-point"])
+@OUR_SOLVERS
 @pytest.mark.parametrize("seed", range(4))
 def test_several_twins_in_exact_arithmetic(seed, solver, floats_only):
     X = np.random.default_rng(seed).lognormal(6, 2, (12, 40)).round()
