@@ -44,7 +44,7 @@ def solve(gram: Gram, y: Array, C: Array, guess: Guess, whole: bool) -> tuple:
 
     alpha = adopt(abs(scores.b), y, C, scores)
     if not rescue.spent:
-        alpha = on_support(y, C, alpha, guess, scores)
+        on_support(y, C, alpha, guess, scores)
     near, strikes, crowded = np.zeros(m, bool), 0, True
     for rounds in range(MAX_ROUNDS):
         free = (alpha > 0) & (alpha < C)
@@ -81,18 +81,17 @@ def solve(gram: Gram, y: Array, C: Array, guess: Guess, whole: bool) -> tuple:
     return alpha, scores.values, scores.doubt
 
 
-def on_support(y: Array, C: Array, alpha: Array, guess: Guess, scores: Scores) -> Array:
+def on_support(y: Array, C: Array, alpha: Array, guess: Guess, scores: Scores) -> None:
     """Solve for all the support vectors and the rows in doubt, if they are few.
 
-    Their one matrix then serves for both the polish and the scores.
+    Their one matrix serves for both the polish and the scores. `alpha` is overwritten.
     """
     wrong = violation(y, C, alpha, scores.values)[0]
     near = (alpha > 0) | ~(wrong < -3 * scores.doubt - 0.05)
     if near.sum() < min(2 * (alpha > 0).sum(), 3_000 if scores.gram.dear else 1_000):
-        dual, alpha = part(scores.gram, y, C, near, scores), alpha.copy()
+        dual = part(scores.gram, y, C, near, scores)
         alpha[near] = optimum(dual, guess, alpha[near])
         scores.restart(y * alpha, near, dual.K)
-    return alpha
 
 
 def adopt(alpha: Array, y: Array, C: Array, scores: Scores) -> Array:

@@ -197,11 +197,11 @@ def by_features(data: Data, C: float, kernel: partial, patient: bool) -> KernelF
             "classes. Raise the degree, or use a finite C."
         ) from None
     alpha = fit.alpha if data.kept is None else fit.alpha[data.kept]
-    # The certificate is for w, but callers are given the coefficients.
-    drift = abs(table @ ((alpha * data.y) @ table - fit.w)).max()
-    rounding = 100 * ROUNDOFF * (abs(table) @ (alpha @ abs(table))).max()
-    if not patient and drift > 1e-6 + rounding:
-        raise CertificationError("The multipliers do not give the scores.")
+    if not patient:  # the certificate is for w, but callers are given the coefficients
+        drift = abs(table @ ((alpha * data.y) @ table - fit.w)).max()
+        sizes = abs(table)
+        if drift > 1e-6 + 100 * ROUNDOFF * (sizes @ (alpha @ sizes)).max():
+            raise CertificationError("The multipliers do not give the scores.")
     shared = "w0 alpha slack margin classes solver objective duality_gap w_error"
     return KernelFit(
         **{name: getattr(fit, name) for name in shared.split()},

@@ -42,14 +42,14 @@ def fit_linear(
     prices = np.full(m, 1e40 / finest**2) if hard else C * data.weight
     with progress("steps") as bar:
         problem = Problem(A, np.ones(m), prices, n, tick=bar.update)
-        answer, used = None, solver
+        answer, shortcut = None, ""
         if solver != "cvxpy" and intercept and _wide.suits(m, n):
-            answer, used = solve_wide(problem, data, solver, finest, hard), "active-set"
+            shortcut = "active-set"
+            answer = solve_wide(problem, data, solver, finest, hard)
         elif solver == "auto" and not hard and _smooth.suits(problem):
-            guess, used = _smooth.solve(problem), "newton"
+            shortcut, guess = "newton", _smooth.solve(problem)
             answer = guess and proved(problem, *polished(problem, *guess))
-        if solver != "auto" or not answer:
-            used = solver
+        automatic = shortcut if answer else "interior-point"
         if not answer:
             method = (
                 partial(by_cvxpy, program) if solver == "cvxpy" else _working_set.solve
@@ -73,7 +73,7 @@ def fit_linear(
         margin=float(1 / np.sqrt(z[:n] @ z[:n])),
         classes=data.classes,
         columns=data.columns,
-        solver="interior-point" if used == "auto" else used,
+        solver=automatic if solver == "auto" else solver,
         objective=proof.objective,
         duality_gap=proof.duality_gap,
         w_error=proof.w_error,
